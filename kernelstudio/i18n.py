@@ -4,6 +4,7 @@ import gettext
 import os
 import sys
 from collections.abc import Iterable
+from functools import reduce
 
 from kernelstudio.locations import resource
 from kernelstudio.notation import notated
@@ -68,3 +69,9 @@ def sentences(*parts: str) -> str:
     """Joins the sentences that are not empty. No space is added after a Chinese full stop."""
     spaced = (part if part.endswith(_FULL_WIDTH_STOPS) else f"{part} " for part in parts if part)
     return "".join(spaced).rstrip()
+
+
+def clauses(*parts: str) -> str:
+    """Joins one or more phrases with the language's comma. A list of names takes `tr(", ")`."""
+    pair = tr("{first}, {second}")
+    return reduce(lambda first, second: pair.format(first=first, second=second), parts)

@@ -121,6 +121,18 @@ def test_chinese_words_take_chinese_punctuation():
         ("hull", "凸包"),
         ("cross.validat", "交叉验证"),
         ("^Separated", "完全分开"),
+        (r"\btest (point|row)", "测试(样本|集)"),
+        (r"\btied?\b", "平局"),
+        ("outlier", "离群点"),
+        ("logistic", "逻辑斯谛"),
+        ("kernel PCA", "核主成分分析"),
+        ("binary classifier", "二分类器"),
+        ("one-vs-rest", "一对其余"),
+        ("virginica", "维吉尼亚鸢尾"),
+        ("valid kernel", "有效的核函数"),
+        ("2-D slice", "二维截面"),
+        ("worksheet", "练习卷"),
+        ("optimistic", "偏乐观"),
     ],
 )
 def test_chinese_has_the_textbooks_term_throughout(english, chinese):
@@ -130,12 +142,36 @@ def test_chinese_has_the_textbooks_term_throughout(english, chinese):
         if re.search(english, FIELD.sub("", source), re.IGNORECASE)
     ]
     assert texts
-    assert [text for text in texts if chinese not in text] == []
+    assert [text for text in texts if not re.search(chinese, text)] == []
 
 
-@pytest.mark.parametrize("wrong", ["留出准确率", "留出法", "已分开"])
+@pytest.mark.parametrize("wrong", ["留出", "已分开"])
 def test_chinese_has_no_term_that_means_something_else(wrong):
     assert [text for _, text in pairs("zh_CN") if wrong in text] == []
+
+
+def test_chinese_has_one_name_for_each_thing():
+    other_names = {
+        "测试样本": "测试点",
+        "训练样本": "训练点",
+        "样本点": "数据点",
+        "平局": "平票|并列",
+        "权重": "权值",
+        "类别型特征": "类别特征",
+        "点簇": "点群|点团",
+        "分离直线": "分界的?直线",
+        "截面": "切面",
+        "子图": "分图",
+        "选项卡": "分页",
+        "右击": "右键单击",
+    }
+    found = [
+        (name, text)
+        for _, text in pairs("zh_CN")
+        for name, others in other_names.items()
+        if re.search(others, text)
+    ]
+    assert found == []
 
 
 @each_language
@@ -155,6 +191,16 @@ def test_sentences_are_spaced_in_english_and_not_in_chinese():
     assert i18n.sentences("One.", "", "Two.") == "One. Two."
     assert i18n.sentences("一。", "", "二？", "Three.", "四。") == "一。二？Three. 四。"
     assert i18n.sentences("", "") == ""
+
+
+def test_phrases_are_joined_with_the_comma_of_the_language():
+    assert i18n.clauses("C = 1", "{a}", "b") == "C = 1, {a}, b"
+    i18n.set_language("zh_CN")
+    try:
+        assert i18n.clauses("C = 1", "间隔 2", "3 个支持向量") == "C = 1，间隔 2，3 个支持向量"
+        assert i18n.clauses("点 1") == "点 1"
+    finally:
+        i18n.set_language("en")
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from kernelstudio.explain.summary import (
     space_phrase,
 )
 from kernelstudio.explain.verdict import verdict
-from kernelstudio.i18n import tr
+from kernelstudio.i18n import clauses, tr
 from kernelstudio.learning.analysis.assessment import Assessment
 from kernelstudio.learning.models.catalogue import MODELS
 from kernelstudio.learning.models.perceptron import UPDATE_LIMIT
@@ -43,7 +43,7 @@ def panel_title(changes: Changes, settings: Settings) -> str:
         return ", ".join(value_title(name, value) for name, value in changes.items())
     values = (named_value(each, settings.values[each.name]) for each in settings.parameters)
     # The values come first, as they differ most often and a narrow panel cuts off the end.
-    words = ", ".join([*values, named_space(settings), tr(settings.model_kind.title)])
+    words = clauses(*values, named_space(settings), tr(settings.model_kind.title))
     title = tr("Pinned: {settings}") if changes[SETTINGS] == PINNED else tr("Current: {settings}")
     return title.format(settings=words)
 

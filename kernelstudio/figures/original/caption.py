@@ -290,7 +290,7 @@ def _on_the_regions(study: Study, picture: OriginalPicture) -> list[str]:
     absent = [dataset.shown_class_names[index] for index in present if index not in picture.regions]
     if not absent:
         return []
-    names = ", ".join(absent[:NAMES_LISTED]) + ("…" if len(absent) > NAMES_LISTED else "")
+    names = tr(", ").join(absent[:NAMES_LISTED]) + ("…" if len(absent) > NAMES_LISTED else "")
     return [tr("These classes have no region in this view: {names}.").format(names=names)]
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from kernelstudio.explain.verdict import predicted_class
-from kernelstudio.i18n import tr
+from kernelstudio.i18n import clauses, tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.data.kinds import NUMBER, ColumnType
@@ -35,7 +35,7 @@ def describe_point(study: Study, index: int, solved: SolvedStudy | None) -> str:
     if solved and solved.trained and solved.trained.fits and not study.view.hides_answer:
         parts += _answer(solved.trained, index, is_test)
         numbers = _numbers(solved, solved.trained, index)
-    text = ", ".join(parts)
+    text = clauses(*parts)
     text = tr("{point}: {numbers}").format(point=text, numbers=numbers) if numbers else text
     return "\n".join(filter(None, (text, _filled_values(study, dataset.points[index]))))
 
@@ -55,7 +55,7 @@ def describe_new_row(study: Study, index: int, solved: SolvedStudy | None) -> st
             parts.append(tr("predicted {name}").format(name=name))
             if len(own) == 1 and not task.has_target:
                 parts.append(f"f(x) = {short(own.item())}")
-    return "\n".join(filter(None, (", ".join(parts), _filled_values(study, rows.points[index]))))
+    return "\n".join(filter(None, (clauses(*parts), _filled_values(study, rows.points[index]))))
 
 
 def _row_title(dataset: Dataset, index: int) -> str:

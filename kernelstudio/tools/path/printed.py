@@ -6,7 +6,7 @@ import numpy as np
 
 from kernelstudio.errors import InputError
 from kernelstudio.figures.view import Painter
-from kernelstudio.i18n import sentences, tr
+from kernelstudio.i18n import clauses, sentences, tr
 from kernelstudio.learning.arrays import NO_INDICES, Indices
 from kernelstudio.learning.models.model import PENALTY
 from kernelstudio.learning.progress import Progress
@@ -27,7 +27,7 @@ def reading_of(solution: Solution) -> str:
         width = f"{margin_symbol()} = {short(margin_factor() * margin)}"
         parts.append(tr("margin {width}").format(width=width))
     parts += [fact.words for fact in solution.facts() if fact.key == "support_vectors"]
-    return ", ".join(parts)
+    return clauses(*parts)
 
 
 def note_on(path: PenaltyPath, solution: Solution) -> str:

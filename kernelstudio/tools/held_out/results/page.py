@@ -20,7 +20,7 @@ from kernelstudio.gui.widgets.cell_copy import copy_cells
 from kernelstudio.gui.widgets.column_table import ColumnTable
 from kernelstudio.gui.widgets.fixed_text import FixedText
 from kernelstudio.gui.widgets.labels import choice_box, plain_tip
-from kernelstudio.i18n import sentences, tr, trn
+from kernelstudio.i18n import clauses, sentences, tr, trn
 from kernelstudio.learning.analysis.assessment import Assessment, tested
 from kernelstudio.learning.analysis.cross_validation import FOLDS
 from kernelstudio.learning.analysis.evaluation import Evaluation, held_out
@@ -324,7 +324,7 @@ def _named(settings: Settings) -> str:
     """
     values = (named_value(each, settings.values[each.name]) for each in settings.parameters)
     standardised = [tr("standardised")] * settings.standardise
-    return ", ".join([*values, named_space(settings), *standardised, tr(settings.model_kind.title)])
+    return clauses(*values, named_space(settings), *standardised, tr(settings.model_kind.title))
 
 
 def _points_to_look_at(scores: Assessment) -> tuple[str, Indices]:
