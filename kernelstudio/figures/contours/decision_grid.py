@@ -1,4 +1,7 @@
-"""The regions, boundary and margins of f, traced on a grid. Only arrays, so any thread may ask."""
+"""Traces the regions, boundary and margin lines of f on a grid.
+
+It uses only arrays, so any thread may call it.
+"""
 
 import math
 from dataclasses import dataclass
@@ -49,7 +52,7 @@ NOTHING = Outline(np.empty((0, 2)), np.empty(0, dtype=np.uint8))
 
 
 def noise_in(fit: Fit) -> float:
-    """The size of f below which its sign means nothing."""
+    """Returns the size of f below which its sign is only rounding error."""
     if not fit.is_sparse:  # the perceptron's b is a whole number
         return fit.rounding
     size = min(float(np.abs(fit.decision).max()), 1.0)  # one far point makes no more noise
@@ -57,7 +60,7 @@ def noise_in(fit: Fit) -> float:
 
 
 def cost_per_node(function: DecisionFunction) -> float:
-    """In kernel values."""
+    """Returns the cost of computing f at one node, counted in kernel values."""
     if isinstance(function, Restriction):
         inner = function.function
         if function.keeps_grids or not function.axes[1].any():
@@ -77,7 +80,10 @@ def _node_numbers(rows: int, columns: int) -> tuple[Floats, Floats]:
 
 
 def tracer(values: Floats, hidden: Mask | None = None) -> ContourGenerator:
-    """In columns and rows. `contour_generator` would check the values for longer than it traces."""
+    """Returns a contour generator whose coordinates are the grid's columns and rows.
+
+    `contour_generator` would spend longer checking the values than tracing them.
+    """
     return SerialContourGenerator(
         *_node_numbers(*values.shape),
         values,
@@ -133,23 +139,26 @@ class DecisionGrid:
         return bool(np.isnan(self.values).any())
 
     def region(self, label: float) -> Outline:
-        """Where f has the sign of `label`, beyond doubt."""
+        """Returns the area in which f has the sign of `label`, beyond rounding error."""
         low, high = (self.noise, np.inf) if label > 0 else (-np.inf, -self.noise - math.ulp(0))
         return self.band(low, high)
 
     def band(self, low: float, high: float) -> Outline:
-        """Where low < f ≤ high."""
+        """Returns the area in which low < f ≤ high."""
         (vertices,), (codes,) = cast("tuple[list[Floats], ...]", self._tracer.filled(low, high))
         return self._outline(vertices, codes)
 
     def nodes_in(self, label: float) -> Floats:
-        """A sparse sample of the places that `region` covers."""
+        """Returns a sparse sample of the places that `region` covers."""
         (corner, cell), step = self.lattice, max(1, min(self.values.shape) // 12)
         rows, columns = np.nonzero(label * self.values[step::step, step::step] > self.noise)
         return corner + (np.array([columns, rows]).T + 1) * (step * cell)
 
     def curve(self, level: float, offset: float = 0.0) -> Outline:
-        """Where f crosses `level`. Where it lies along that level, only noise would cross it."""
+        """Returns the curves on which f crosses `level`.
+
+        An area in which f equals that level is left out, as only rounding would cross it there.
+        """
         plateau = self.plateau(level)
         traced = self._tracer
         if plateau is not None:
@@ -158,7 +167,9 @@ class DecisionGrid:
         return self._outline(vertices, codes)
 
     def margin(self, label: float) -> Outline:
-        """Where f is `label`: where it crosses that level, and where it only reaches it."""
+        """Returns the curves on which f is `label`, whether it crosses that level or only touches
+        it.
+        """
         # The offset keeps the rounding along a ridge from showing as specks.
         crossing, f = self.curve(label, label * self.noise), self.function
         if (
@@ -187,7 +198,9 @@ class DecisionGrid:
         )
 
     def plateau(self, level: float) -> Mask | None:
-        """The corners of every cell in which f cannot be told from `level`, if there is one."""
+        """Returns a mask of the corners of the cells in which f equals `level`, or None if none
+        does.
+        """
         near = (self.values <= level + self.noise) & (self.values >= level - self.noise)
         if not near.any():
             return None
@@ -199,7 +212,7 @@ class DecisionGrid:
         return corners
 
     def at(self, points: Floats) -> Floats:
-        """f as it is drawn, which is interpolated between the nodes."""
+        """Returns f at these points as it is drawn, which is interpolated between the nodes."""
         rows, columns = self.values.shape
         corner, cell = self.lattice
         across = np.clip((points[:, 0] - corner[0]) / cell[0], 0, columns - 1)

@@ -1,4 +1,7 @@
-"""Curves along which f only touches a level, as (x1 − x2)² touches 0. Contouring misses them."""
+"""Finds the curves along which f only touches a level, as (x1 − x2)² touches 0.
+
+Ordinary contouring misses these curves.
+"""
 
 from collections.abc import Callable
 
@@ -19,7 +22,7 @@ _REACH = 2.0
 def touching_curves(
     heights: Floats, height_at: Callable[[Floats], Floats], noise: float
 ) -> list[Floats]:
-    """Where `heights`, on a grid, come down to 0 between nodes. Places are (column, row)."""
+    """Returns the curves on which a grid of `heights` touches 0, as (column, row) places."""
     found = [_dips(heights, axis, noise) for axis in (0, 1)]
     places, ways = np.vstack(found), np.repeat([[0, 1], [1, 0]], list(map(len, found)), axis=0)
     if len(places) < SHORTEST:
@@ -35,7 +38,7 @@ def touching_curves(
 
 
 def _dips(heights: Floats, axis: int, noise: float) -> Floats:
-    """The nodes that lie lowest of three along `axis`, and so low that 0 may be within a cell."""
+    """Returns the nodes that are lowest of three along `axis`, and may be within a cell of 0."""
     along = heights.T if axis else heights
     before, here, after = along[:-2], along[1:-1], along[2:]
     lowest = (here < before) & (here <= after) & (here >= -noise)

@@ -1,4 +1,4 @@
-"""The regions of several classes, from the votes or the scores of their machines."""
+"""Traces the regions of several classes, from the votes or scores of the binary classifiers."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, cast
@@ -22,7 +22,10 @@ class Winners(NamedTuple):
 
 
 def winners(grids: Sequence[DecisionGrid], scores: Scores) -> Winners:
-    """`grids` hold each machine's f on the same nodes, and `scores` is `TrainedModel.scores`."""
+    """Returns each class's region, the borders between the regions, and the area of ties.
+
+    `grids` hold each binary classifier's f on the same nodes. `scores` is `TrainedModel.scores`.
+    """
     values, (corner, cell) = np.stack([grid.values for grid in grids]), grids[0].lattice
     best, is_tied = _outcome(values, scores)
     classes = np.flatnonzero(np.bincount(best.ravel() + 1)[1:]).tolist()
@@ -60,14 +63,14 @@ def winners(grids: Sequence[DecisionGrid], scores: Scores) -> Winners:
 
 
 def _outcome(decision: Floats, scores: Scores) -> tuple[Indices, Mask]:
-    """The class that wins, or −1 where some f has no value; and whether another ties with it."""
+    """Returns the winning class, or −1 where some f has no value, and whether there is a tie."""
     each, is_known = scores(decision), ~np.isnan(decision.sum(axis=0))
     is_best = each == each.max(axis=0)
     return np.where(is_known, is_best.argmax(axis=0), -1), is_known & (is_best.sum(axis=0) > 1)
 
 
 def _traced(area: Mask) -> Outline:
-    """In columns and rows. Only the nodes round the area are looked at."""
+    """Returns the outline of `area` in columns and rows. Only the nodes near it are read."""
     rows, columns = (np.flatnonzero(area.any(axis=axis)) for axis in (1, 0))
     bottom, left = max(rows[0] - 1, 0), max(columns[0] - 1, 0)
     part = area[bottom : rows[-1] + 2, left : columns[-1] + 2].astype(np.float64)

@@ -1,1 +1,1 @@
-"""What the views draw with: the pen, markers, ticks, legends and labels."""
+"""The parts that the views draw with: the pen, markers, ticks, legends and labels."""

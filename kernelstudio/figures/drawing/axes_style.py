@@ -31,7 +31,7 @@ def add_legend(
     bbox_to_anchor: tuple[float, float],
     ncols: int,
 ) -> None:
-    """Names `handles` by their labels. It is placed as by `Axes.legend`."""
+    """Adds a legend with the labels of `handles`. It is placed as by `Axes.legend`."""
     keys = [key_of(handle, style) for handle in handles]
     rows = tuple(tuple(keys[start : start + ncols]) for start in range(0, len(keys), ncols))
     RowLegend(axes, rows, style, bbox_to_anchor, is_above=loc == "lower center")
@@ -54,7 +54,10 @@ def _symbol(handle: Line2D | Collection | BarContainer, style: Style) -> Ink | M
 
 
 def fitted_to_width(figure: Figure, style: Style) -> Style:
-    """In a presentation's large type, titles and legends would collide in a narrow figure."""
+    """Returns the style with smaller type if the figure is narrow.
+
+    In a presentation's large type, the titles and legends would overlap.
+    """
     if style.has_fixed_type:
         return style
     return style.scaled(min(1.0, 72 * figure.get_figwidth() / (_LEAST_WIDTH * style.font_size)))
@@ -63,7 +66,10 @@ def fitted_to_width(figure: Figure, style: Style) -> Style:
 def stacked_axes(
     figure: Figure, style: Style, cell: Bbox, heights: Sequence[float], gap: float = 0.7
 ) -> list[Axes]:
-    """Axes that share x, inside `cell` with their labels. `gap`, in type sizes, is above each."""
+    """Adds a stack of axes that share x, which fits inside `cell` with its labels.
+
+    `gap` is the room above each of the axes, in type sizes.
+    """
     wide, high = figure.get_size_inches() * 72 / style.font_size
     left, bottom, top = cell.x0 + 5 / wide, cell.y0 + 3 / high, cell.y1
     width = max(0.05, cell.x1 - 1.2 / wide - left)
@@ -84,7 +90,10 @@ def has_hues(style: Style) -> bool:
 
 
 def ramp(style: Style, *, signed: bool) -> Colormap:
-    """Colours that are not the classes'. Without hues, one ramp spans both signs."""
+    """Returns a colour map that avoids the classes' colours.
+
+    In a style without hues, one ramp spans both signs.
+    """
     below = [style.good] if signed and has_hues(style) else []
     return LinearSegmentedColormap.from_list("ramp", [*below, style.paper, style.accent])
 
@@ -94,6 +103,6 @@ def parameter_values(kernel: Kernel) -> list[str]:
 
 
 def paint_words(figure: Figure, style: Style, words: str) -> None:
-    """For when there is nothing to draw."""
+    """Writes `words` in the middle of a figure that has nothing to draw."""
     figure.set_layout_engine("none")
     figure.text(0.5, 0.5, words, ha="center", va="center", wrap=True, **style.text(1, style.muted))

@@ -19,8 +19,10 @@ from kernelstudio.study import Limits
 
 
 class CellChart(Chart[None]):
-    """Rows count from the bottom. The cells are part of the backdrop, so following a drag costs
-    only the marks over them."""
+    """A chart of cells, whose rows count from the bottom.
+
+    The cells are part of the backdrop, so a drag redraws only the marks over them.
+    """
 
     def __init__(self, figure: Figure, style: Style, *, for_print: bool = False) -> None:
         super().__init__(figure, style, for_print=for_print)
@@ -32,11 +34,11 @@ class CellChart(Chart[None]):
     @property
     @abstractmethod
     def shape(self) -> Cell | None:
-        """None while there are no cells."""
+        """The numbers of rows and columns, or None while there are no cells."""
 
     @abstractmethod
     def home(self) -> Cell:
-        """Where the keyboard's cursor starts."""
+        """The cell in which the keyboard's cursor starts."""
 
     def paint_marks(self, pen: Pen) -> None:
         if self.cursor and self.shape:
@@ -75,7 +77,7 @@ class CellChart(Chart[None]):
         return Box(left, left + width, bottom, bottom + height)
 
     def shade(self, colour: str, strength: float) -> str:
-        """Never so deep that the theme's ink stops being legible on it."""
+        """Returns a tint of `colour` that is pale enough for the theme's text to be read on it."""
         share = 0.1 + (0.4 if self.style.is_dark else 0.5) * strength
         paper, full = np.array(to_rgb(self.style.paper)), np.array(to_rgb(colour))
         return to_hex(tuple(paper + share * (full - paper)))

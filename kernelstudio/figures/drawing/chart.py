@@ -1,4 +1,4 @@
-"""What the two flat views share: a box with ticks, axis names and a legend, and points in it."""
+"""The base of the two flat views: a box of points, with ticks, axis names and a legend."""
 
 from abc import abstractmethod
 from collections.abc import Hashable, Iterable, Iterator
@@ -37,7 +37,7 @@ _TICK_LENGTH = 0.3
 
 
 class Backdrop(NamedTuple):
-    """Everything outside the box."""
+    """The names, ticks and legend that are drawn outside the box."""
 
     x_name: str = ""
     y_name: str = ""
@@ -47,7 +47,10 @@ class Backdrop(NamedTuple):
 
 
 class Chart(View[Picture]):
-    """`axes` has no ticks of its own, which are slow, but maps data to the box for any overlay."""
+    """A view that draws in a flat box.
+
+    `axes` maps data to the box for any overlay. It has no ticks of its own, as those are slow.
+    """
 
     label_room = 3.2  # for a label beside the box, in units of the type size
 
@@ -82,7 +85,7 @@ class Chart(View[Picture]):
 
     @abstractmethod
     def places(self) -> Floats:
-        """Where each point is, in typographic points."""
+        """Returns the place of each point, in typographic points."""
 
     def place(self, cell: Bbox) -> None:
         self.cell, self._cell_in_pixels = cell, TransformedBbox(cell, self.figure.transFigure)
@@ -133,7 +136,10 @@ class Chart(View[Picture]):
         self.axes.viewLim.set_points(np.reshape(window, (2, 2)).T)
 
     def tick_step(self, span: float, length: float, lines_apart: float) -> float:
-        """Fine enough for two ticks, as one gives no scale, unless their labels would touch."""
+        """Returns a round step between ticks.
+
+        It gives at least two ticks, as one shows no scale, unless their labels would touch.
+        """
         line = span * self.small_type / length
         step = round_step(min(lines_apart * line, 0.4 * span))
         finer = round_step(0.39 * step)
@@ -147,7 +153,7 @@ class Chart(View[Picture]):
     def side_ticks(
         self, low: float, high: float, box: Box, step: float, column: ColumnType = NUMBER
     ) -> tuple[Tick, ...]:
-        """Labels that are too wide for the gutter are turned to run along the axis."""
+        """Returns the ticks of the upright axis. Wide labels are turned to run along it."""
         size, room = self.small_type, self.label_room * self.style.font_size
         band = box.height / (high - low)  # the length of axis that one word has
         marks = ticks(low, high, 1.3 * size / band if column.has_words else step, column)
@@ -161,7 +167,7 @@ class Chart(View[Picture]):
     def ringed(
         self, pen: Pen, on_margin: Floats, inside: Floats, count: int, *, is_fine: bool = False
     ) -> Iterator[None]:
-        """Rings support vectors: beneath the points drawn meanwhile, but a few bold ones over."""
+        """Draws rings under the points of the `with` block, and a few bold rings over them."""
         signs, least = markers(self.style, count), self.extents.most_rings
         is_many = max(len(on_margin), least) > BOLD_RINGS_UP_TO
         is_fine = is_fine or least > BOLD_RINGS_UP_TO
@@ -179,7 +185,7 @@ class Chart(View[Picture]):
         looks.paint(pen, places, self.selection, repeats=self.is_draft)
 
     def paint_message(self, pen: Pen, sentences: Iterable[str]) -> None:
-        """In the middle of the box, each sentence on lines of its own."""
+        """Writes a message in the middle of the box, with each sentence on lines of its own."""
         size, lines = 1.08 * self.style.font_size, []
         for sentence in sentences:
             lines += wrapped(sentence, max(self.box.width - 2 * size, 8 * size), size)

@@ -15,7 +15,7 @@ SLIGHT = 0.02
 
 
 class Extents:
-    """Those of a still picture, whose scales fit its own values."""
+    """The ranges of a still picture, whose scales fit its own values."""
 
     are_shared = False
     most_rings = 0  # rings and margins are styled as if a picture had at least this many rings
@@ -29,7 +29,7 @@ OWN_EXTENTS = Extents()
 
 
 class SharedExtents(Extents):
-    """Each range grows to hold the values of every frame so far."""
+    """The ranges of an animation, which grow to hold the values of every frame so far."""
 
     are_shared = True
 
@@ -38,7 +38,7 @@ class SharedExtents(Extents):
         self._ranges: dict[Hashable, Floats] = {}
 
     def count_rings(self, solved: SolvedStudy) -> None:
-        """Rings get finer as they get more, and every frame takes the finest that any needs."""
+        """Counts a frame's rings. More rings are drawn finer, and all frames use the finest."""
         fits = solved.trained.fits if solved.trained else ()
         count = sum(np.count_nonzero(fit.cases != Case.OUTSIDE) for fit in fits)
         for limit in (BOLD_RINGS_UP_TO, FINE_RINGS_UP_TO):

@@ -1,4 +1,4 @@
-"""The points of the machine in focus: where they stand in the study, and their classes."""
+"""The points of the binary classifier in focus, with their rows in the study and their classes."""
 
 from dataclasses import dataclass, field
 from typing import Self
@@ -30,7 +30,7 @@ class FocusedPoints:
 
     @classmethod
     def of(cls, solved: SolvedStudy, rows: Indices | None = None) -> Self:
-        """Without `rows`, those that the machine was trained on."""
+        """Collects the points in `rows`, or by default the classifier's training points."""
         dataset, task = solved.study.dataset, solved.study.settings.task
         rows = solved.rows if rows is None else rows
         is_test = np.zeros(len(rows), bool) if dataset.is_test is None else dataset.is_test[rows]
@@ -48,7 +48,7 @@ class FocusedPoints:
         return cls(task, rows, len(dataset), classes, is_test, names, pair, name)
 
     def naming(self, caption: str) -> str:
-        """The caption, after the machine's name if it has one."""
+        """Returns the caption, after the binary classifier's name if it has one."""
         return (
             sentences(tr("This view shows {pair}.").format(pair=self.name), caption)
             if self.name
@@ -60,26 +60,26 @@ class FocusedPoints:
         return self.total <= NUMBERED_UP_TO
 
     def looks(self, style: Style, count: int | None = None) -> PointLooks:
-        """They are kept, as a turning camera asks for them on every frame."""
+        """Returns the points' looks. They are cached, as each frame of a rotation needs them."""
         if (style, count) not in self._looks:
             looks = PointLooks(style, self.classes, self.names, is_test=self.is_test, count=count)
             self._looks[style, count] = looks
         return self._looks[style, count]
 
     def own(self, selection: Indices) -> Indices:
-        """Where the selected rows of the study stand among these points, if they do."""
+        """Returns the indices, among these points, of the study's selected rows."""
         is_selected = np.zeros(self.total, dtype=bool)
         is_selected[selection[selection < self.total]] = True
         return is_selected[self.rows].nonzero()[0]
 
     def scattered(self, places: Floats) -> Floats:
-        """A place for each of the study's points: NaN for those out of focus."""
+        """Returns a place for each of the study's points, with NaN for the points out of focus."""
         spread = np.full((self.total, 2), np.nan)
         spread[self.rows] = places
         return spread
 
     def numbers(self, places: Floats, has_ring: Mask, within: Box, size: float) -> list[Label]:
-        """Each point has the number that it has in the study."""
+        """Returns the labels that give each point the number that it has in the study."""
         ringed = np.zeros(self.total, dtype=bool)
         ringed[self.rows] = has_ring
         return numbered(self.scattered(places), ringed, within, size)

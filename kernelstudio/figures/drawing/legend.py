@@ -1,4 +1,4 @@
-"""Every legend: entries say what is drawn, and the keys of those in sight are set in rows.
+"""Draws every legend. The keys to the symbols that are in sight are set in rows.
 
 A view draws the rows with its own pen. A figure on ordinary axes adds them as a `RowLegend`.
 """
@@ -34,7 +34,7 @@ from kernelstudio.learning.tasks import CLASSIFICATION, NOVELTY, REGRESSION, Tas
 ROW_HEIGHT = 1.6
 _LINE_LENGTH, _MARKER_ROOM, _GAP, _SPACE = 1.6, 1.1, 0.35, 1.1
 _RAMP_LENGTH = 7.0
-# A legend may take at most this share of the height. Its last keys give way.
+# A legend may take at most this share of the height. Keys that do not fit are left out.
 LEGEND_SHARE = 0.25
 # Symbols are as large as in a dataset of this many points, which matches the type.
 SAMPLE_COUNT = 100
@@ -59,7 +59,7 @@ _SIGN_WORDS: dict[Task, tuple[str, str, str]] = {
 
 
 class Ramp(NamedTuple):
-    """A row of colours, between what its two ends stand for."""
+    """A legend's row of colours, between the labels of its two ends."""
 
     colours: tuple[str, ...]
     low: str
@@ -137,7 +137,7 @@ class SignKeys(NamedTuple):
 
 
 def keys_drawn(entries: Iterable[LegendEntry], within: Box | None = None) -> list[Key]:
-    """The keys of the entries that have a place `within`. Of those with one text, the first."""
+    """Returns the keys of the entries that have a place `within`, and each text only once."""
     keys: dict[tuple[str, int | None], Key] = {}
     for key, places in entries:
         if (key.text, key.class_index) not in keys and _reaches(places, within):
@@ -165,7 +165,7 @@ def sign_keys(style: Style, task: Task = CLASSIFICATION) -> SignKeys:
 
 
 def shortened(keys: Sequence[Key]) -> list[Key]:
-    """For where another row would cost the picture too much."""
+    """Returns the keys with shorter words, for a legend that has no room for another row."""
     words = {
         tr("support vector on margin"): tr("on margin"),
         tr("support vector with slack"): tr("with slack"),
@@ -174,7 +174,7 @@ def shortened(keys: Sequence[Key]) -> list[Key]:
 
 
 def in_rows(keys: Sequence[Key], size: float, width: float) -> Rows:
-    """In shorter words, if it would take more than two."""
+    """Sets the keys in rows. Shorter words are used if they would take more than two rows."""
     rows = _in_rows(tuple(keys), size, width)
     return rows if len(rows) <= 2 else _in_rows(tuple(shortened(keys)), size, width)
 
@@ -202,9 +202,10 @@ def draw_legend(pen: Pen, rows: Rows, left: float, bottom: float, size: float, c
 
 
 class RowLegend(Legend):
-    """Rows of keys centred on `anchor`, in fractions of `parent`, and above it or else below.
+    """A legend for ordinary axes, centred on `anchor` and above or below it.
 
-    It is one of matplotlib's legends only so that layout engines and export treat it as one.
+    `anchor` is in fractions of `parent`. The class extends matplotlib's legend only so that layout
+    engines and export treat it as a legend.
     """
 
     def __init__(

@@ -1,4 +1,4 @@
-"""The theme's markers as a pen takes them, made once rather than for every frame."""
+"""The theme's markers in the form that a pen takes. They are made once, not for every frame."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 from kernelstudio.figures.drawing.pen import Marker
 from kernelstudio.figures.theme import CROWD, Style, blend
 
-# The points to blame are few, and their diamonds shrink no further than for this many points.
+# The conflicting points are few, and their diamonds shrink no further than for this many points.
 BLAME_SHRINKS_UP_TO = 100
 # More rings than this would blot out the points, so they are drawn finer and beneath them.
 BOLD_RINGS_UP_TO = 40
@@ -26,7 +26,7 @@ class Markers(NamedTuple):
     bold_mistake: tuple[Marker, Marker]  # its casing, and the cross
 
     def ring(self, how_many: int, *, inside: bool) -> Marker:
-        """For `how_many` support vectors on the margin, or inside it."""
+        """Returns the ring that suits `how_many` support vectors on the margin, or inside it."""
         if how_many > FINE_RINGS_UP_TO:
             return self.faint_rings[inside]
         if how_many > BOLD_RINGS_UP_TO:
@@ -36,7 +36,7 @@ class Markers(NamedTuple):
 
 @lru_cache(maxsize=16)
 def markers(style: Style, count: int) -> Markers:
-    """At the size that suits a dataset of `count` points."""
+    """Returns the markers at the size that suits a dataset of `count` points."""
     on_margin, inside = (Marker.of(style.ring(count, inside=each)) for each in (False, True))
     fine = on_margin._replace(edge=style.muted, edge_width=0.5 * style.line_width)
     shaded = fine._replace(size=1.8 * style.point_size(count), face=(style.ink, 0.16))

@@ -1,4 +1,4 @@
-"""The user's text as lines of plain pieces and, where asked for, of maths between dollar signs."""
+"""Splits the user's text into lines of plain pieces, and of maths between dollar signs."""
 
 import re
 from functools import lru_cache
@@ -26,7 +26,10 @@ class TextPiece(NamedTuple):
 def lines_of(
     text: str, room: float, size: float, *, has_maths: bool
 ) -> list[tuple[TextPiece, ...]]:
-    """A plain line wider than `room` is broken. Maths that cannot be set shows as it was typed."""
+    """Splits `text` into lines, and breaks a plain line that is wider than `room`.
+
+    Maths that cannot be typeset is shown as it was typed.
+    """
     is_set = has_maths and not maths_fault(text)
     lines: list[tuple[TextPiece, ...]] = []
     for line in text.split("\n"):
@@ -47,7 +50,7 @@ def width_and_height(line: tuple[TextPiece, ...], size: float) -> tuple[float, f
 
 @lru_cache(maxsize=256)
 def maths_fault(text: str) -> str:
-    """Why the maths in `text` cannot be typeset. It is empty if it can."""
+    """Returns why the maths in `text` cannot be typeset, or an empty text if it can."""
     for line in text.split("\n"):
         if len(_DOLLAR.findall(line)) % 2:
             return tr(
@@ -87,7 +90,7 @@ def pieces_of(line: str) -> tuple[TextPiece, ...]:
 
 @lru_cache(maxsize=256)
 def _extent(formula: str) -> tuple[float, float]:
-    """Its width and height, in units of the type size."""
+    """Returns the width and height of a formula, in units of the type size."""
     font = FontProperties(size=1)
     width, height, _ = text_to_path.get_text_width_height_descent(formula, font, True)
     return float(width), float(height)

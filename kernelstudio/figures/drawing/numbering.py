@@ -39,7 +39,7 @@ class Placed(NamedTuple):
 
 
 class Room(NamedTuple):
-    """Where labels may go."""
+    """The area in which labels may go, and what they must avoid there."""
 
     box: Box
     written: Sequence[Box] = ()
@@ -48,7 +48,7 @@ class Room(NamedTuple):
 
 
 def listed(numbers: Iterable[int]) -> str:
-    """Ascending numbers, with runs shortened: "1, 2, 5–9"."""
+    """Writes ascending numbers with their runs shortened, as in "1, 2, 5–9"."""
     parts = []
     for _, pairs in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
         run = [str(number) for _, number in pairs]
@@ -57,7 +57,7 @@ def listed(numbers: Iterable[int]) -> str:
 
 
 def numbered(places: Floats, has_ring: Mask, within: Box, marker_size: float) -> list[Label]:
-    """A label for each place in sight, counting from 1."""
+    """Returns a label for each place in sight, counting from 1."""
     piles: dict[tuple[float, float], list[int]] = {}
     spots, ringed, near = places.tolist(), has_ring.tolist(), PILED * marker_size
     for index in within.holds(places).nonzero()[0].tolist():
@@ -80,7 +80,7 @@ def numbered(places: Floats, has_ring: Mask, within: Box, marker_size: float) ->
 
 
 def placed(labels: Sequence[Label], room: Room, size: float) -> list[Placed]:
-    """Each label beside its own point, or else further off with a leader line, or else left out.
+    """Places each label beside its point, or further off with a leader line, or leaves it out.
 
     No label covers a mark, a leader line or other writing.
     """
@@ -128,7 +128,10 @@ def _candidates(
     others: Sequence[tuple[float, float, float]],
     taken: Sequence[Box],
 ) -> Iterator[Placed]:
-    """The stands at which `label` cannot be misread. `others` are places with their radii."""
+    """Yields the positions at which `label` cannot be taken for another point's label.
+
+    `others` are the other places, each with its radius.
+    """
     x, y, radius = label[:3]
     for across, up, further in _STANDS if width <= within.width and size <= within.height else ():
         away = (radius + further * size) * (0.72 if across and up else 1.0)
@@ -159,7 +162,7 @@ def _candidates(
 
 
 def _is_within(box: Box, least: float, marks: Iterable[tuple[float, float, float]]) -> bool:
-    """Whether `box` touches any of `marks`, or is nearer than `least` to its middle."""
+    """Whether `box` touches any of `marks`, or is nearer than `least` to the middle of one."""
     for x, y, radius in marks:
         gap = _gap(box, x, y)
         if gap < least or gap < 0.9 * radius:
@@ -174,7 +177,7 @@ def _gap(box: Box, x: float, y: float) -> float:
 
 
 def _off(line: tuple[Place, Place], x: float, y: float) -> float:
-    """The distance of (x, y) from `line`."""
+    """Returns the distance of (x, y) from `line`."""
     start, end = complex(*line[0]), complex(*line[1])
     share = min(max(((complex(x, y) - start) / (end - start)).real, 0), 1)
     return abs(start + share * (end - start) - complex(x, y))

@@ -1,4 +1,7 @@
-"""Panels in rows and columns, on screen or on a page. Those that share axes label only the rim."""
+"""Lays panels out in rows and columns, on screen or on a page.
+
+Of panels that share their axes, only those at the edge have labels.
+"""
 
 import math
 from typing import NamedTuple
@@ -30,7 +33,7 @@ class Grid(NamedTuple):
         return self.choices(width, height)[0]
 
     def choices(self, width: float, height: float) -> list["Grid"]:
-        """With each number of columns, first that which gives large panels and leaves few gaps."""
+        """Returns the possible grids, starting with those that have large panels and few gaps."""
 
         def merit(grid: Grid) -> float:
             across, up = width / grid.columns, height / grid.rows
@@ -52,7 +55,7 @@ class Grid(NamedTuple):
         return self.places[index] + self.columns not in self.places
 
     def cells(self, room: Box) -> list[Box]:
-        """Equal shares of `room`, in reading order."""
+        """Divides `room` into equal cells, in reading order."""
         across, up = room.width / self.columns, room.height / self.rows
         places = (divmod(place, self.columns) for place in self.places)
         return [

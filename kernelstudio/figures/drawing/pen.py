@@ -1,4 +1,4 @@
-"""Draws straight onto a matplotlib renderer. An artist per line and label costs a frame's time."""
+"""Draws straight onto a matplotlib renderer, as an artist for each line would be too slow."""
 
 import math
 import re
@@ -27,7 +27,7 @@ from kernelstudio.figures.setup.italics import draw_line
 from kernelstudio.learning.arrays import Floats, Mask
 
 POINTS_PER_INCH = 72
-# From this many markers on, stamping their pixels all at once beats drawing them one by one.
+# From this many markers on, stamping their pixels all at once is quicker than drawing each.
 STAMPED_FROM = 60
 # Up to this many markers, copying a small image of each is quicker than drawing their outline.
 COPIED_UP_TO = 2
@@ -87,7 +87,7 @@ class Marker(NamedTuple):
 
     @classmethod
     def of(cls, look: dict[str, Any]) -> Self:
-        """From the `Line2D` arguments that the theme gives."""
+        """Makes a marker from the `Line2D` arguments that the theme gives."""
         face, edge = look.get("markerfacecolor", "none"), look["markeredgecolor"]
         return cls(look["marker"], look["markersize"], face, edge, look["markeredgewidth"])
 
@@ -125,7 +125,7 @@ def _text_width(text: str, size: float) -> float:
 
 
 def elided(text: str, size: float, room: float) -> str:
-    """`text` on one line, cut short with an ellipsis if it is wider than `room`."""
+    """Returns `text` on one line, cut short with an ellipsis if it is wider than `room`."""
     shown = one_line(text[:300])
     kept = len(shown)
     while kept > 1 and (width := text_width(shown, size)) > room:
@@ -144,7 +144,10 @@ class _Repeated:
 
 
 class Pen:
-    """Positions and sizes are in typographic points, whatever the renderer's resolution."""
+    """Draws areas, lines, markers and text.
+
+    Positions and sizes are in typographic points, whatever the renderer's resolution.
+    """
 
     def __init__(
         self,
@@ -216,7 +219,7 @@ class Pen:
             context.restore()
 
     def segments(self, ends: ArrayLike, ink: Ink) -> None:
-        """Separate straight lines, each given by its two ends."""
+        """Draws separate straight lines, each given by its two ends."""
         vertices = np.reshape(ends, (-1, 2))
         codes = np.full(len(vertices), Path.LINETO)
         codes[::2] = Path.MOVETO
@@ -229,7 +232,7 @@ class Pen:
         self.stroke(np.concatenate([corners, corners[:1]]), ink, codes)
 
     def marks(self, places: Floats, marker: Marker, *, is_crowd: bool = False) -> None:
-        """In a crowd, markers of one kind may merge instead of covering one another."""
+        """Draws a marker at each place. In a crowd, they may merge and not cover one another."""
         if not len(places):
             return
         box = self._clip
@@ -253,7 +256,7 @@ class Pen:
         align: float = 0.0,
         upright: bool = False,
     ) -> None:
-        """Plain text whose middle line passes through (x, y), at the share `align` of its length.
+        """Draws plain text whose middle line passes through (x, y), at the share `align` of it.
 
         Upright text reads from bottom to top.
         """
@@ -276,7 +279,7 @@ class Pen:
     def slanted_text(
         self, x: float, y: float, text: str, size: float, colour: ColorType, angle: float
     ) -> None:
-        """Plain text centred on (x, y), and turned anticlockwise by `angle` radians."""
+        """Draws plain text centred on (x, y), and turned anticlockwise by `angle` radians."""
         if self._raster:  # Agg takes milliseconds to turn each line of type
             glyphs, codes, advances = zip(*(_glyph(letter, size) for letter in text), strict=True)
             starts = np.cumsum([0, *advances[:-1]]) - complex(sum(advances) / 2, HALF_DIGIT * size)
@@ -296,7 +299,7 @@ class Pen:
     def mixed_text(
         self, x: float, y: float, pieces: Sequence[tuple[str, bool]], size: float, colour: ColorType
     ) -> None:
-        """One line centred on (x, y), of pieces that are each plain or, if flagged, maths."""
+        """Draws one line centred on (x, y). Each piece is plain text or, if flagged, maths."""
         renderer, font = self._renderer, _font(size)
         measure = renderer.get_text_width_height_descent
         widths, heights, descents = np.transpose([measure(text, font, way) for text, way in pieces])
@@ -311,7 +314,7 @@ class Pen:
         context.restore()
 
     def _on(self, raster: RendererAgg) -> Self:
-        """A pen with the same origin and clip, for another canvas of the same size."""
+        """Returns a pen with the same origin and clip, for another canvas of the same size."""
         pen = copy(self)
         pen._renderer = pen._raster = raster
         return pen
@@ -385,7 +388,7 @@ def _inked(context: GraphicsContextBase, ink: Ink, clip: Box | None) -> Graphics
 
 @lru_cache(maxsize=256)
 def _agg_context(ink: Ink, clip: Box | None) -> GraphicsContextBase:
-    """Agg only reads a context, so one serves every frame."""
+    """Returns a cached drawing context. Agg only reads it, so one serves every frame."""
     return _inked(GraphicsContextBase(), ink, clip)
 
 
@@ -410,7 +413,7 @@ def _font_of(families: tuple[str, ...], size: float) -> FontProperties:
 
 @lru_cache(maxsize=256)
 def _glyph(letter: str, size: float) -> tuple[NDArray[np.complex128], NDArray[np.uint8], float]:
-    """Its outline as complex numbers, with the path's codes; and how far the next one starts."""
+    """Returns a letter's outline as complex numbers, its path codes, and its width."""
     vertices, codes = text_to_path.get_text_path(_font(size), letter)
     outline = np.reshape(vertices, (-1, 2)) @ np.array([1, 1j]) * size / text_to_path.FONT_SCALE
     advance = _text_width(f"|{letter}|", size) - _text_width("||", size)
@@ -425,7 +428,7 @@ def _shape(shape: str, pixels: float) -> tuple[Path, Transform]:
 
 @lru_cache(maxsize=256)
 def _marker_image(marker: Marker, dpi: float) -> NDArray[np.uint8]:
-    """A square with the marker on its middle pixel, bottom row first."""
+    """Returns a square image with the marker on its middle pixel, bottom row first."""
     scale = dpi / POINTS_PER_INCH
     side = 2 * int((marker.size + marker.edge_width) * scale / 2 + 2) + 1
     scratch = RendererAgg(side, side, dpi)
@@ -453,19 +456,24 @@ def _lettering(text: str, size: float, colour: ColorType, upright: bool, dpi: fl
         )
     scale = dpi / POINTS_PER_INCH
     border, height = round(0.4 * size * scale), round(1.5 * size * scale)
-    scratch = RendererAgg(round(1.1 * text_width(text, size) * scale) + 2 * border, height, dpi)
+    # Measuring the text would take as long as drawing it, so each letter gets 2 ems of room.
+    scratch = RendererAgg(round(2 * len(text) * size * scale) + 2 * border, height, dpi)
     context = scratch.new_gc()
     context.set_foreground(colour)
     scratch.draw_text(context, border, height - border, text, _font(size), 0)
     image = np.asarray(scratch.buffer_rgba())
     length = int(np.flatnonzero(image[..., 3].any(axis=0)).max(initial=border)) + 1 - border
+    image = image[:, : length + 2 * border]
     if upright:
         return _Lettering(np.rot90(image)[::-1].copy(), border - height, -border, length)
     return _Lettering(image[::-1].copy(), -border, -border, length)
 
 
 def _end_to_end(pieces: list[str], size: float, colour: ColorType, dpi: float) -> _Lettering:
-    """From letterings that are kept. A bar after each shows where the next one starts."""
+    """Joins the cached images of `pieces` into the image of one text.
+
+    Each piece is also drawn with a bar after it, which shows where the next piece starts.
+    """
 
     def lettered(text: str) -> _Lettering:
         return _lettering(text, size, colour, False, dpi)

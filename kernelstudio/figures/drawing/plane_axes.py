@@ -1,4 +1,4 @@
-"""The theme's look and the views' points, for figures on ordinary axes."""
+"""Gives figures on ordinary axes the theme's look and the views' points."""
 
 from matplotlib.axes import Axes
 
@@ -11,7 +11,7 @@ from kernelstudio.numerals import subscripted
 
 
 def add_points(axes: Axes, points: Floats, looks: PointLooks) -> None:
-    """Draws them as the views do."""
+    """Draws points on ordinary axes, with the markers that the views use."""
 
     def paint(pen: Pen) -> None:
         scale = POINTS_PER_INCH / axes.figure.dpi

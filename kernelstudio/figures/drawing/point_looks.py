@@ -1,4 +1,4 @@
-"""How points look, in every picture: the marker of each, its key in the legend, and drawing them.
+"""The markers of the points in every picture, and their keys in the legend.
 
 A point's class gives its shape and colour, and a test point is hollow. A picture may also vary the
 points by their weights, by their distance from a slice, or by a value in place of the class.
@@ -27,7 +27,7 @@ OPACITIES = (0.35, 0.55, 0.78, 1.0)
 NEAREST = len(OPACITIES) - 1
 # A marker's area follows its weight, in steps of √2 from 2.8 times the median to a quarter of it.
 SIZES = tuple(2 ** (step / 4) for step in range(3, -5, -1))
-# In a crowd, the classes take this many turns at being drawn, so that neither buries the other.
+# In a crowd, the classes take this many turns at being drawn, so that neither hides the other.
 TURNS = 4
 TURNS_FOR_UP_TO = 6  # kinds of marker, or one for each 100 points; more take too many calls
 # The key to the test points shows at most this many of their markers.
@@ -37,7 +37,10 @@ LOST_AMONG, MOST_SPOTLIGHTS = 100, 12
 
 
 class PointLooks:
-    """Points that look alike form a group. The groups are numbered in the order of drawing."""
+    """The marker of each point in one picture.
+
+    Points that look alike form a group. The groups are numbered in the order of drawing.
+    """
 
     def __init__(
         self,
@@ -51,10 +54,12 @@ class PointLooks:
         nearness: Indices | int = NEAREST,
         scale: Key | None = None,
     ) -> None:
-        """`classes` has each point's class, `THE_REST` or `UNLABELLED`, and `names` has those
-        that the legend lists. With the key of a colour `scale`, it has each point's band instead.
+        """Groups the points by their looks.
 
-        The markers suit a dataset of `count` points. `nearness` is a place in `OPACITIES`.
+        `classes` has each point's class, `THE_REST` or `UNLABELLED`, and `names` has the classes
+        that the legend lists. With the key of a colour `scale`, `classes` has each point's band
+        instead. The markers suit a dataset of `count` points. `nearness` is an index into
+        `OPACITIES`.
         """
         self.style, self.count = style, len(classes) if count is None else count
         self._classes, self._names, self._scale = classes, names or {}, scale
@@ -76,7 +81,7 @@ class PointLooks:
 
     @classmethod
     def of_sides(cls, dataset: Dataset, style: Style) -> Self:
-        """Of a machine's own training set, whose two sides are the classes of `style.pair`."""
+        """Makes the looks for a binary classifier's training set, with the classes `style.pair`."""
         if dataset.classes is None:
             return cls(style, np.full(len(dataset), UNLABELLED))
         sides = [THE_REST if index is None else index for index in style.pair]
@@ -84,7 +89,7 @@ class PointLooks:
         return cls(style, np.take(sides, dataset.classes), names)
 
     def keys(self) -> list[Key]:
-        """To each class that has a name, with or without a point, and to the test points."""
+        """Returns a key for each named class, even an empty one, and a key for the test points."""
         keys = [class_key(self.style, index, name) for index, name in self._names.items()]
         if self._is_test is None:
             return keys
@@ -94,7 +99,7 @@ class PointLooks:
         return [*keys, Key(MarkerRow(tuple(hollow)), tr("test point"))]
 
     def entries(self, places: Floats) -> list[LegendEntry]:
-        """For the legend, with the points at these places."""
+        """Returns the legend's entries, for points at these places."""
         entries = [LegendEntry(self._scale, places)] if self._scale else []
         for key in self.keys():
             is_meant = (
@@ -106,7 +111,7 @@ class PointLooks:
     def by_marker(
         self, members: Indices, classes: Iterable[int]
     ) -> Iterator[tuple[Indices, Marker]]:
-        """The `members` that look alike, for each of these classes in turn."""
+        """Yields each group of `members` with its marker, for each of these classes in turn."""
         own = self.groups[members]
         for index in classes:
             for group in self._groups_of_class[index]:
@@ -144,7 +149,7 @@ class PointLooks:
             self._paint_groups(pen, selected, self.groups[chosen], piles_up)
 
     def spotlights(self, selection: Indices) -> Iterator[tuple[Indices, Marker]]:
-        """Marks to draw over everything, so that a few selected points are found among many."""
+        """Yields the marks that go over everything, to show a few selected points among many."""
         chosen = selection[selection < len(self.groups)]
         if self.count > LOST_AMONG and 0 < len(chosen) <= MOST_SPOTLIGHTS:
             yield from ((chosen, ring) for ring in markers(self.style, self.count).spotlight)
@@ -205,13 +210,13 @@ def class_key(style: Style, index: int, name: str) -> Key:
 
 
 def legend_names(dataset: Dataset) -> dict[int, str]:
-    """Each class's name, in the order of the legend. Of two classes, the positive one is first."""
+    """Returns each class's name in the legend's order. Of two classes, the positive is first."""
     names = list(enumerate(dataset.shown_class_names))
     return dict(names[::-1] if len(names) == 2 else names)
 
 
 def _sizes(weights: Floats | None) -> Indices | int:
-    """Each point's place in `SIZES`."""
+    """Returns each point's index into `SIZES`."""
     if weights is None or not weights.any():
         return SIZES.index(1)
     sizes = np.sqrt(weights / np.median(weights[weights > 0]))
@@ -220,12 +225,12 @@ def _sizes(weights: Floats | None) -> Indices | int:
 
 @lru_cache(maxsize=2)
 def _shuffled(count: int) -> Indices:
-    """Adding a point leaves the others in the order that they had."""
+    """Returns a fixed random order. Adding a point leaves the others in the order that they had."""
     return np.random.default_rng(0).random(count).argsort()
 
 
 def _thinned(places: Floats, spacing: float) -> Indices:
-    """One point for each cell of a lattice, picked with no regard to its class."""
+    """Returns one point for each cell of a lattice, picked with no regard to its class."""
     order = _shuffled(len(places))
     order = order[np.isfinite(places[order, 0])]
     columns, rows = (places.take(order, axis=0) / spacing).astype(np.intp).T

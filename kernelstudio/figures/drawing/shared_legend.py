@@ -9,9 +9,10 @@ from kernelstudio.i18n import tr
 
 
 def shared_keys(views: Iterable[View[Any]], earlier: Iterable[Key] = ()) -> list[Key]:
-    """Each key once. A colour scale whose numbers differ between the views shows none.
+    """Returns the keys of all the views, each only once.
 
-    The `earlier` keys, of an animation's other frames, keep their places.
+    A colour scale whose numbers differ between the views shows no numbers. The `earlier` keys, from
+    an animation's other frames, keep their places.
     """
     keys: dict[tuple[str, int | None], Key] = {}
     for view in views:

@@ -123,7 +123,7 @@ class Imprint:
 
 
 def _pixels_of(renderer: RendererAgg) -> tuple[Pixels, tuple[int, int]]:
-    """The canvas's own pixels, row after row, with its height and width."""
+    """Returns the canvas's own pixels, row after row, with its height and width."""
     canvas = np.asarray(renderer.buffer_rgba())
     return canvas.view(np.uint32).ravel(), (canvas.shape[0], canvas.shape[1])
 

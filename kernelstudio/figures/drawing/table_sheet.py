@@ -1,4 +1,4 @@
-"""A table of numbers as a figure, with as many of its rows as the page holds."""
+"""Draws a table of numbers as a figure, with as many of its rows as the page holds."""
 
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
@@ -23,7 +23,10 @@ Side = Literal["left", "center", "right"]
 
 
 class NumberColumn(NamedTuple):
-    """Of any table, in the window or in a figure. Words are numbers that `text` spells out."""
+    """One column of a table, in the window or in a figure.
+
+    A column of words holds numbers too, which `text` turns into the words.
+    """
 
     title: str
     values: Floats
@@ -37,7 +40,7 @@ class NumberColumn(NamedTuple):
 
     @classmethod
     def of_words(cls, title: str, words: Sequence[str]) -> "NumberColumn":
-        """It sorts alphabetically."""
+        """Makes a column of words, which sorts alphabetically."""
         distinct = sorted(dict.fromkeys(words), key=str.casefold)
         ranks = {word: rank for rank, word in enumerate(distinct)}
         values = np.array([ranks[word] for word in words], dtype=float)
@@ -48,7 +51,7 @@ class NumberColumn(NamedTuple):
         return self.align or ("left" if self.is_words else "right")
 
     def order(self, descending: bool) -> Indices:
-        """Ties keep their order, and NaN comes last."""
+        """Returns the rows in sorted order. Ties keep their order, and NaN comes last."""
         keys = np.abs(self.values) if self.sorts_by_size else self.values
         return np.argsort(-keys if descending else keys, kind="stable")
 

@@ -25,14 +25,14 @@ class Tick(NamedTuple):
 
 
 def round_step(least: float, mantissas: tuple[int, ...] = (1, 2, 5)) -> float:
-    """The smallest round number, such as 0.05 or 200, that is at least `least`."""
+    """Returns the smallest round number, such as 0.05 or 200, that is at least `least`."""
     exponent = math.floor(math.log10(least))
     steps = (float(f"{mantissa}e{exponent}") for mantissa in (*mantissas, 10, 20))
     return next(step for step in steps if step >= least)
 
 
 def nearest_multiple(value: float, step: float) -> float:
-    """The multiple of a round `step` as it would be typed: 0.3, not 0.30000000000000004."""
+    """Rounds to a multiple of a round `step`, as it is typed: 0.3, not 0.30000000000000004."""
     return round(round(value / step) * step, 1 - math.floor(math.log10(step))) + 0.0
 
 
@@ -42,20 +42,23 @@ def multiples(low: float, high: float, step: float) -> list[float]:
 
 
 def to_the_nearest(value: float, step: float) -> str:
-    """`value` with all the digits that `step` resolves, however far from zero it is."""
+    """Writes `value` with all the digits that `step` resolves, however far it is from zero."""
     value = nearest_multiple(value, step)
     digits = math.floor(math.log10(abs(value) or step)) - math.floor(math.log10(step)) + 1
     return short(value, min(max(digits, 1), 15))
 
 
 def in_powers_of_ten(value: float) -> str:
-    """A round number in few characters: 2.5e6."""
+    """Writes a round number in few characters, such as 2.5e6."""
     mantissa, exponent = f"{value:.2e}".split("e")
     return f"{float(mantissa):g}e{int(exponent)}".replace("-", MINUS) if value else "0"
 
 
 def ticks(low: float, high: float, step: float, column: ColumnType = NUMBER) -> tuple[Tick, ...]:
-    """`step` is a round number. Dates take a round length of time that is about as long."""
+    """Returns the ticks from `low` to `high`, a round `step` apart.
+
+    Dates take a round length of time that is about as long as `step`.
+    """
     if column.kind is Kind.DATE:
         return _date_ticks(low, high, step, column)
     if column.has_words:
@@ -65,7 +68,7 @@ def ticks(low: float, high: float, step: float, column: ColumnType = NUMBER) -> 
 
 
 def _date_ticks(low: float, high: float, step: float, column: ColumnType) -> tuple[Tick, ...]:
-    """Each label is as much of an ISO date as the step needs, such as 1960 or 1960-07."""
+    """Returns ticks whose labels show as much of a date as the step needs: 1960, or 1960-07."""
     steps = [(unit, n, n * days) for unit, (days, counts) in _TIME_UNITS.items() for n in counts]
     unit, count, _ = next((each for each in steps if each[2] >= 0.7 * step), steps[-1])
     kind, epoch, minute = f"datetime64[{unit}]", np.datetime64(0, "m"), _TIME_UNITS["m"][0]
@@ -90,7 +93,7 @@ def widest(marks: tuple[Tick, ...], size: float) -> float:
 def spaced_ticks(
     low: float, high: float, length: float, size: float, step: float, column: ColumnType = NUMBER
 ) -> tuple[Tick, ...]:
-    """Ticks at least `step` apart whose labels, set end to end along `length`, do not touch."""
+    """Returns ticks at least `step` apart, whose labels do not touch along an axis of `length`."""
     scale = length / (high - low)
     if column.has_words:  # as many as can keep a few letters each
         step = math.ceil(_SHORTEST_WORD * size / scale)

@@ -25,7 +25,7 @@ def has_chinese(text: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _advance(text: str, weight: str) -> float:
-    """In ems. The bars make spaces at either end count."""
+    """Returns the width of `text` in ems. Bars are added so that spaces at its ends count."""
     font = FontProperties(family=font_families(), weight=weight, size=1)
     barred, bars = (
         text_to_path.get_text_width_height_descent(each, font, False)[0]
@@ -35,7 +35,7 @@ def _advance(text: str, weight: str) -> float:
 
 
 def wrapped(text: str, width: float, size: float, weight: str = "normal") -> list[str]:
-    """Lines no wider than `width`, in type of `size`. A word longer than a line is cut.
+    """Breaks `text` into lines no wider than `width`. A word longer than a line is cut.
 
     Lines end between clauses, unless that would take more of them.
     """

@@ -38,7 +38,7 @@ DRAWN_AT_ONCE_UP_TO = 3000
 
 
 class ViewCanvas(FigureCanvasQTAgg, Generic[SomeView]):
-    """A click selects the point under it. Subclasses add their own gestures."""
+    """A widget that shows one view. A click selects a point, and subclasses add other gestures."""
 
     caption_changed = Signal()
 
@@ -51,6 +51,7 @@ class ViewCanvas(FigureCanvasQTAgg, Generic[SomeView]):
         self._cursor_shape: Qt.CursorShape | None = None
         self._backdrop: tuple[Hashable, Any] | None = None
         self._is_drawn = self._has_picture = False
+        self._is_shown = False  # whether the widget was last painted with a picture
         self.view = self._new_view()
         self.setMinimumSize(160, 120)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -67,7 +68,7 @@ class ViewCanvas(FigureCanvasQTAgg, Generic[SomeView]):
         self._present()
 
     def lend(self, borrower: object, make_view: Callable[[Figure, Style], SomeView]) -> None:
-        """Shows a tool's view in place of the canvas's own. With no borrower, its own returns."""
+        """Shows a tool's view in place of the canvas's own view, until the borrower is None."""
         self.borrower, self.is_veiled = borrower, False
         self._make_view = make_view if borrower else self._make_own_view
         self._restyle()
@@ -83,7 +84,7 @@ class ViewCanvas(FigureCanvasQTAgg, Generic[SomeView]):
             self._render()
 
     def pixel_at(self, position: QPointF) -> Floats:
-        """A position in the widget, in the figure's pixels."""
+        """Converts a position in the widget to the figure's pixels."""
         ratio = self.device_pixel_ratio
         return np.array([position.x() * ratio, self.figure.bbox.height - position.y() * ratio])
 
@@ -91,7 +92,7 @@ class ViewCanvas(FigureCanvasQTAgg, Generic[SomeView]):
         return self.nearest(self.view.pixel_positions(), position) if self._has_picture else None
 
     def nearest(self, pixels: Floats, position: QPointF) -> int | None:
-        """Which of these places is nearest, if any is within reach of the mouse."""
+        """Returns the index of the nearest of `pixels`, or None if none is near the mouse."""
         distances = np.hypot(*(pixels - self.pixel_at(position)).T)
         near = np.flatnonzero(distances <= PICK_RADIUS * self.device_pixel_ratio)
         return int(near[distances[near].argmin()]) if len(near) else None
@@ -103,7 +104,7 @@ class ViewCanvas(FigureCanvasQTAgg, Generic[SomeView]):
             self.setCursor(shape)
 
     def select_at(self, event: QMouseEvent) -> None:
-        """Selects the point under the mouse. With Shift or Ctrl, it joins or leaves the rest."""
+        """Selects the point under the mouse. With Shift or Ctrl, it is added or removed."""
         index = self.point_at(event.position())
         hit = [] if index is None else [index]
         keys = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
@@ -121,7 +122,7 @@ class ViewCanvas(FigureCanvasQTAgg, Generic[SomeView]):
     def hideEvent(self, event: QHideEvent) -> None:
         # A hidden view costs nothing, and what it showed last is out of date when it returns.
         self.bench.live.unwatch(self.view)
-        self._has_picture = False
+        self._has_picture = self._is_shown = False
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -137,11 +138,12 @@ class ViewCanvas(FigureCanvasQTAgg, Generic[SomeView]):
             covered = QRect()
             try:
                 # A canvas that waits for its turn keeps its last picture until then.
-                if not (self._backdrop and self.bench.live.redraw_queue.is_waiting(self)):
+                if not (self._is_shown and self.bench.live.redraw_queue.is_waiting(self)):
                     self.prepare()
                 if self._has_picture:
                     covered = self._paint_picture(painter)
             finally:
+                self._is_shown = not covered.isEmpty()
                 # A failure must leave no old picture up. At 150% a picture can be a pixel short.
                 painter.setClipRegion(QRegion(self.rect()).subtracted(covered))
                 painter.fillRect(self.rect(), paper)
@@ -221,7 +223,7 @@ class ViewCanvas(FigureCanvasQTAgg, Generic[SomeView]):
         self._show_selection()
 
     def _show_unsolved(self) -> None:
-        """What stands in for the picture until the study's first answer."""
+        """Clears the picture until the study's first answer comes."""
         self._has_picture = False
         if self.bench.live.is_stale:  # otherwise a quick answer would come after a blank flash
             self.update()

@@ -1,4 +1,4 @@
-"""What the two flat canvases share: gestures, the rubber band, and stepping through the points."""
+"""The base of the two flat canvases, with gestures, box selection and stepping through points."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -41,7 +41,7 @@ _STEPS: dict[int, int] = {
 
 
 class ChartCanvas(ViewCanvas[SomeChart]):
-    """Left to itself, a press selects: the point under it, or what a rubber band takes in."""
+    """A canvas for a flat chart. By default, a click selects a point and a drag selects a box."""
 
     def __init__(self, bench: Workbench, make_view: Callable[[Figure, Style], SomeChart]) -> None:
         super().__init__(bench, make_view)
@@ -61,7 +61,7 @@ class ChartCanvas(ViewCanvas[SomeChart]):
         return QRectF(lower_left, upper_right).normalized()
 
     def gesture_for(self, event: QMouseEvent) -> Gesture | None:
-        """What a press begins, if it begins anything."""
+        """Returns the gesture that this press of the mouse begins, if any."""
         if event.button() != Qt.MouseButton.LeftButton:
             return None
         if self.point_at(event.position()) is not None:
@@ -75,7 +75,7 @@ class ChartCanvas(ViewCanvas[SomeChart]):
         return Band(self.bench, start, places, extends=extends)
 
     def hover(self, position: QPointF) -> None:
-        """Follows every move of the mouse, and the start and end of every gesture."""
+        """Is called for every move of the mouse, and at the start and end of every gesture."""
 
     def tooltip_at(self, position: QPointF) -> str:
         index = self.point_at(position)
@@ -84,7 +84,7 @@ class ChartCanvas(ViewCanvas[SomeChart]):
         return "\n".join(filter(None, (self._describe(index), self.advice())))
 
     def advice(self) -> str:
-        """What can be done with a point, for the foot of its tooltip."""
+        """Returns the last line of a point's tooltip, which says what the user can do."""
         return ""
 
     def end_gesture(self, *, keep: bool = True) -> None:
@@ -101,7 +101,7 @@ class ChartCanvas(ViewCanvas[SomeChart]):
         self.hover(self.position_of(gesture.place))
 
     def step(self, by: int, *, extends: bool) -> None:
-        """Selects the next or the previous point, and says what is known of it."""
+        """Selects the next or the previous point, and describes it in the status line."""
         count, selection = len(self.bench.study.dataset), self.bench.selection
         if not count:
             return
@@ -113,7 +113,7 @@ class ChartCanvas(ViewCanvas[SomeChart]):
         self.bench.noticed.emit(self._describe(index))
 
     def paint_overlay(self, painter: QPainter) -> None:
-        """Draws what follows the hand alone, and so needs no new frame from the view."""
+        """Draws the marks that only follow the mouse or keys, and so need no new picture."""
         if isinstance(self.gesture, Band) and self.gesture.has_moved:
             tint = QColor(self.view.style.accent)
             tint.setAlphaF(0.12)
@@ -179,6 +179,6 @@ class ChartCanvas(ViewCanvas[SomeChart]):
         return describe_point(self.bench.study, index, self._answer())
 
     def _answer(self) -> SolvedStudy | None:
-        """To the study as it is now, unless a tool draws its own picture here."""
+        """Returns the current answer, or None if it has not come or a tool uses the view."""
         live = self.bench.live
         return live.solved if live.is_current and not self.borrower else None

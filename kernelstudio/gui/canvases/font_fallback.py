@@ -1,4 +1,4 @@
-"""Keeps the views' fonts in step with the names in the study."""
+"""Loads the fonts that the names in the study need."""
 
 from PySide6.QtCore import QTimer
 
@@ -7,7 +7,10 @@ from kernelstudio.gui.state.workbench import Workbench
 
 
 def follow_names(bench: Workbench) -> None:
-    """Call it before any view connects, so that the fonts are there when a name is measured."""
+    """Loads fonts for the study's names, now and whenever the names change.
+
+    Call it before any view connects, so that the fonts are there when a name is measured.
+    """
     noted = ""
     loaded: object = None
 

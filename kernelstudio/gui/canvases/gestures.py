@@ -1,4 +1,4 @@
-"""What the mouse does from press to release. A gesture that edits makes one undo step."""
+"""The gestures of the mouse, from press to release. A gesture that edits is one undo step."""
 
 import math
 from abc import ABC, abstractmethod
@@ -28,7 +28,7 @@ from kernelstudio.study import Limits
 BRUSH_RADIUS, ERASER_RADIUS = 18.0, 10.0
 # The brush leaves a point for every so much of its path.
 BRUSH_SPACING = 7.0
-# A hand that clicks moves this far without meaning to.
+# The mouse may move this far during a click, and it still counts as a click.
 TREMOR = 2.5
 # Past this many points, a rubber band selects only on release, as every panel must follow it.
 LIVE_BAND_UP_TO = 3000
@@ -39,14 +39,14 @@ def rounded(point: Floats, steps: Floats) -> Floats:
 
 
 def placed(view: OriginalView, point: Floats) -> Floats:
-    """`point` on the grid if that is on, or else with no more digits than a mouse can mean."""
+    """Rounds `point` to the grid if that is on, or else to the precision of the mouse."""
     finest = np.array([round_step(unit / 20, (1,)) for unit in view.units.tolist()])
     point = rounded(point, view.grid_steps if view.has_grid else finest)
     return point * (1, 0) + 0.0 if view.study.slice.is_line else point
 
 
 def look_at(bench: Workbench, centre: Floats, view: OriginalView, units: Floats) -> None:
-    """Sets the limits about `centre`, with `units` of the plane to each typographic point."""
+    """Centres the view on `centre`, with `units` of the plane to each typographic point."""
     x1, x2 = np.clip(centre, -COORDINATE_LIMIT, COORDINATE_LIMIT).tolist()
     across, up = (units * (view.box.width, view.box.height) / 2).tolist()
     study = bench.study
@@ -74,7 +74,7 @@ class Gesture(ABC):
 
     @property
     def is_overtaken(self) -> bool:
-        """Whether something else, such as an undo, has changed what it was working on."""
+        """Whether something else, such as an undo, has changed what the gesture was working on."""
         return False
 
     def finish(self) -> None:
@@ -86,7 +86,7 @@ class Gesture(ABC):
 
 
 class Band(Gesture):
-    """Selects what a rectangle holds. `extends` keeps what was selected before."""
+    """Selects the points inside a rectangle. `extends` keeps the earlier selection too."""
 
     def __init__(self, bench: Workbench, start: Floats, places: Floats, *, extends: bool) -> None:
         super().__init__(bench, start)
@@ -186,7 +186,7 @@ class Brush(_InThePlane):
         self.spray(np.linspace(place, self.place, int(count), endpoint=False))
 
     def spray(self, centres: Floats) -> None:
-        """Leaves a point somewhere under the brush at each of `centres`."""
+        """Adds a point at a random place under the brush, for each of `centres`."""
         share, turn = self._random.random((2, len(centres)))
         offsets = BRUSH_RADIUS * np.sqrt(share) * np.exp(2j * np.pi * turn)
         places = centres + np.column_stack([offsets.real, offsets.imag])
@@ -208,7 +208,7 @@ class Erase(_InThePlane):
         self.follow(start)
 
     def follow(self, place: Floats) -> None:
-        """Clears the whole stroke, as a quick hand skips far between two events."""
+        """Erases along the whole stroke, as a quick mouse moves far between two events."""
         places, stroke = self.view.places(), place - self.place
         offsets = places - self.place
         along = np.clip(offsets @ stroke / (stroke @ stroke or 1.0), 0, 1)
@@ -229,7 +229,7 @@ class Pan(_InThePlane):
 
 
 def _in_sight(view: OriginalView, place: Floats) -> Floats:
-    """The point for a place, held inside the box so that it is never dropped out of sight."""
+    """Returns the point for a place, kept inside the box so that it stays visible."""
     inner = view.box.grown(-0.5)
     low, high = (inner.left, inner.bottom), (inner.right, inner.top)
     point = placed(view, view.to_plane(np.clip(place, low, high)))

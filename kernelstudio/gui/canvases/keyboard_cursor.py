@@ -1,4 +1,4 @@
-"""Placing and nudging points without a mouse."""
+"""Places and moves points with the keyboard."""
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -41,7 +41,7 @@ def reveal(bench: Workbench, view: OriginalView, point: Floats) -> None:
 
 
 class KeyboardCursor:
-    """The arrows move the selected points, or else this cursor. Enter places a point at it."""
+    """The cursor at which Enter places a point. The arrow keys move it, or the selected points."""
 
     def __init__(self, bench: Workbench) -> None:
         self._bench = bench
@@ -53,7 +53,7 @@ class KeyboardCursor:
         return self._is_wanted and not len(self._bench.selection)
 
     def show(self, view: OriginalView) -> None:
-        """Appears where it last was, or in the middle if that is out of sight."""
+        """Shows the cursor where it last was, or in the middle if that place is out of sight."""
         self._is_wanted = True
         if not view.box.holds(view.to_places(self.point[None]))[0]:
             self.point = rounded(view.to_plane(np.array(view.box.centre)), view.grid_steps)
@@ -64,7 +64,7 @@ class KeyboardCursor:
         self._is_wanted = False
 
     def press(self, event: QKeyEvent, view: OriginalView, kind: PointKind) -> bool:
-        """Returns whether the key was one of its own."""
+        """Acts on a key, and returns whether the cursor uses that key."""
         bench, has_shift = self._bench, event.modifiers() & Qt.KeyboardModifier.ShiftModifier
         if event.key() in ARROWS:
             step = view.grid_steps * (1 if has_shift or view.has_grid else FINE_STEP)

@@ -60,14 +60,17 @@ class NoteHandles(QObject):
             self.canvas.update()
 
     def choose_next(self) -> None:
-        """Each note's text, then its tip."""
+        """Chooses the next handle. Each note's text comes first, and then its arrow's tip."""
         if handles := list(self._boxes()):
             after = handles.index(self.chosen) + 1 if self.chosen else 0
             self.canvas.setFocus()
             self.choose(handles[after % len(handles)])
 
     def at(self, place: Floats, *, is_on_point: bool) -> Handle | None:
-        """A point under a tip is taken before it, unless that note has been chosen."""
+        """Returns the handle at `place`, if any.
+
+        A point under an arrow's tip is taken before the tip, unless that note has been chosen.
+        """
         chosen = self.chosen and self.chosen.number
         for handle, box in reversed(self._boxes().items()):
             gives_way = handle.part == "tip" and is_on_point and handle.number != chosen
@@ -79,7 +82,7 @@ class NoteHandles(QObject):
         return np.array(self._boxes()[handle].centre)
 
     def add(self, place: Floats) -> None:
-        """With an arrow to `place`, from the side of the box's middle."""
+        """Adds a note whose arrow points at `place`, from the side nearer the middle of the box."""
         study = self._bench.study
         number = len(study.annotations.notes)
         if study.view.vary or not self.canvas.isVisible():
@@ -172,7 +175,7 @@ class NoteHandles(QObject):
 
 
 class NoteDrag(Gesture):
-    """A tip that comes near a point lands on it."""
+    """Moves a note's text or its arrow's tip. A tip that comes near a point snaps to the point."""
 
     def __init__(self, notes: NoteHandles, start: Floats, handle: Handle) -> None:
         super().__init__(notes.canvas.bench, start)
@@ -192,7 +195,7 @@ class NoteDrag(Gesture):
 
 
 def aimed(canvas: ChartCanvas[OriginalView], position: QPointF) -> Floats:
-    """The place of the point at `position`, or else the place of that position."""
+    """Returns the place of the point at `position`, or else the place of that position."""
     index, place = canvas.point_at(position), canvas.place_at(position)
     near = place if index is None else canvas.view.places()[index]
     return near if math.dist(near, place) <= _TIP_REACH else place

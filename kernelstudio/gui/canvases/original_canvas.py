@@ -44,7 +44,7 @@ Shape, Button = Qt.CursorShape, Qt.MouseButton
 
 
 class Mode(Enum):
-    """What a press does. Each value tells the user."""
+    """The mouse's tool in the original view. Each value is the hint that the user sees."""
 
     ADD = tr_noop(
         "Drag a point to move it. Click to add a point, or right-click to add one of the other"
@@ -106,7 +106,7 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
         self.bench.set_view(self.bench.study.fitted().view)
 
     def zoom(self, factor: float, about: Floats | None = None) -> None:
-        """Magnifies by `factor`. What is at the place `about`, or in the middle, stays there."""
+        """Magnifies the view by `factor`, about the place `about` or else about the middle."""
         view = self.current_view()
         middle = np.array(view.box.centre)
         place = middle if about is None else about
@@ -182,7 +182,10 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
             self.bench.pointer_moved.emit(point if is_inside else None)
 
     def place_in_hand(self) -> Floats:
-        """That of the keyboard's cursor, the one selected point, the mouse, or else the middle."""
+        """Returns the place that a command applies to.
+
+        It is that of the keyboard's cursor, the one selected point, the mouse, or else the middle.
+        """
         view, selection = self.current_view(), self.bench.selection
         if self.keyboard.is_shown:
             return view.to_places(self.keyboard.point)
@@ -191,7 +194,7 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
         return np.array(view.box.centre) if self._mouse is None else aimed(self, self._mouse)
 
     def tooltip_at(self, position: QPointF) -> str:
-        """That of the nearest mark. A row to predict is drawn over a point, so it wins a tie."""
+        """Returns the tooltip of the nearest mark. A new row is drawn on top, so it wins a tie."""
         study, new = self.bench.study, self.view.new_pixel_positions()
         if study.new_rows is not None and len(new) == len(study.new_rows):
             index = self.nearest(np.vstack([new, self.view.pixel_positions()]), position)
@@ -312,7 +315,7 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
             super()._show_solved()
 
     def _show_unsolved(self) -> None:
-        """The points need no solver, and can be edited meanwhile."""
+        """Shows the points alone, so that they can be edited while the solver works."""
         solved = SolvedStudy(self.bench.study)
         self._show_picture(solved, self.view.recipe()(solved, unwatched))
 
@@ -331,11 +334,11 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
         return view
 
     def _pointer_in_use(self) -> Pointer | None:
-        """The brush, the eraser and the other modes work as usual, whatever tool is open."""
+        """Returns the open tool's pointer in the Add mode. The other modes work as usual."""
         return self.pointer if self.mode is Mode.ADD else None
 
     def current_view(self) -> OriginalView:
-        """The view, with the study's limits even before its first picture has come."""
+        """Returns the view, which has the study's limits even before its first picture comes."""
         if not self._has_picture:
             self.view.follow(self.bench.study)
         return self.view

@@ -1,4 +1,4 @@
-"""Adding and moving points by their places on a slice, for the mouse and the keyboard alike."""
+"""Adds and moves points by their places on a slice, for both the mouse and the keyboard."""
 
 from functools import partial
 from typing import NamedTuple
@@ -14,14 +14,14 @@ from kernelstudio.study import Study
 
 
 class PointKind(NamedTuple):
-    """What a new point is to be."""
+    """The class of a new point, and whether it is a test point."""
 
     class_index: int
     is_test: bool = False
 
 
 def why_not_move(study: Study) -> str:
-    """Empty if points can be moved."""
+    """Returns the reason why points cannot be moved, or an empty text if they can."""
     if not study.slice.is_mixed:
         return ""
     return tr(
@@ -31,7 +31,7 @@ def why_not_move(study: Study) -> str:
 
 
 def why_not_add(study: Study) -> str:
-    """Empty if points can be added."""
+    """Returns the reason why points cannot be added, or an empty text if they can."""
     if (target := hidden_target(study)) is None:
         return why_not_move(study)
     message = tr(
@@ -42,7 +42,7 @@ def why_not_add(study: Study) -> str:
 
 
 def add_points(bench: Workbench, name: str, places: Floats, kind: PointKind) -> bool:
-    """Adds as many as there is room for, and says so if that is not all. Returns whether it is."""
+    """Adds points, and returns whether all were added. It tells the user if a limit is reached."""
     dataset, plane = bench.study.dataset, bench.study.slice
     limit = min(POINT_LIMIT, VALUE_LIMIT // dataset.dimension)
     room = max(0, limit - len(dataset))
@@ -67,7 +67,7 @@ def add_points(bench: Workbench, name: str, places: Floats, kind: PointKind) -> 
 
 
 def moved(study: Study, indices: Indices, anchor: int, target: Floats) -> Dataset:
-    """Takes point `anchor` exactly to the place `target`, and the rest of `indices` along with it.
+    """Returns the dataset with point `anchor` at `target`, and the rest of `indices` moved too.
 
     The columns that are not shown keep their values.
     """

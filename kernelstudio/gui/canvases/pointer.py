@@ -1,4 +1,4 @@
-"""The drags and keys in the original view that are meant for a tool, and not for the points."""
+"""Passes drags and keys in the original view to a tool, and not to the points."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Protocol
@@ -20,10 +20,10 @@ KEY_STEP = 0.02
 
 
 class Pointer(Protocol):
-    """A tool's page that is worked by hand. Places are the view's, in typographic points."""
+    """A tool's page that takes drags and keys. Places are the view's, in typographic points."""
 
     def holds(self, place: Floats) -> bool:
-        """Whether something of the tool's can be gripped here, even in front of a point."""
+        """Whether the tool has something to drag at this place, even in front of a point."""
 
     def grip(self, start: Floats) -> Callable[[Floats], None]:
         """Begins a drag, and returns the function that follows it."""
@@ -53,7 +53,7 @@ class ToolDrag(Gesture):
 
 
 def key_strength(event: QKeyEvent) -> float:
-    """With Shift, a key moves a tenth as far."""
+    """Returns the share of a full step that a key moves: a tenth with Shift, or else 1."""
     return 0.1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1.0
 
 

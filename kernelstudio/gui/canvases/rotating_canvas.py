@@ -36,7 +36,7 @@ def _turned(camera: Camera, right: float, down: float) -> Camera:
 
 
 class RotatingCanvas(ViewCanvas[SomeView]):
-    """A subclass says where the camera is kept."""
+    """A canvas whose view can be rotated. A subclass says where the camera is kept."""
 
     def __init__(
         self, bench: Workbench, make_view: Callable[[Figure, Style], SomeView], home: Camera
@@ -100,7 +100,7 @@ class RotatingCanvas(ViewCanvas[SomeView]):
             event.ignore()
 
     def _standing(self) -> Camera:
-        """Where a turn starts from: a camera that follows the plane has left its own angles."""
+        """Returns the camera that a rotation starts from, which may be following the plane."""
         viewport = self.view.viewport
         return viewport.seen_from if viewport.is_edge_on else self.camera()
 

@@ -9,7 +9,7 @@ from kernelstudio.i18n import tr
 
 
 def add_slice_choices(menu: QMenu, bench: Workbench, index: int | None) -> None:
-    """For the point `index`, if there is one."""
+    """Adds the menu entries that move the slice to the mean, or to the point `index` if any."""
 
     def pass_through(row: tuple[float, ...] | None) -> None:
         view = bench.study.view

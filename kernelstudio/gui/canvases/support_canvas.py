@@ -21,7 +21,7 @@ class SupportCanvas(ChartCanvas[SupportView]):
         )
 
     def select_at(self, event: QMouseEvent) -> None:
-        """Symmetric points have the same λ and y·f, so a click takes all that lie together."""
+        """Selects all the points that lie together here, as symmetric points share λ and y·f."""
         pixels = self.view.pixel_positions()
         distances = np.hypot(*(pixels - pixels[self.point_at(event.position())]).T)
         pile = np.flatnonzero(distances < COINCIDENT)

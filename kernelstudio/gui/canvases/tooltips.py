@@ -1,4 +1,4 @@
-"""What is known of one point, in words."""
+"""The tooltips that describe one point or one new row."""
 
 import numpy as np
 
@@ -12,12 +12,12 @@ from kernelstudio.numerals import short
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Study
 
-# Of a fit's numbers for each point. Kernel PCA may have a thousand.
+# A tooltip lists at most this many of a point's numbers. Kernel PCA may have a thousand.
 COLUMNS_LISTED = 6
 
 
 def describe_point(study: Study, index: int, solved: SolvedStudy | None) -> str:
-    """`solved` is the answer to `study`, if that has come."""
+    """Returns the description of one point. `solved` is the answer to `study`, if it has come."""
     dataset, plane, task = study.dataset, study.slice, study.settings.task
     place = [*map(_value_text, plane.types, study.places[index])]
     where = place[0] if plane.is_line else f"({place[0]}, {place[1]})"
@@ -41,7 +41,7 @@ def describe_point(study: Study, index: int, solved: SolvedStudy | None) -> str:
 
 
 def describe_new_row(study: Study, index: int, solved: SolvedStudy | None) -> str:
-    """One of the rows to predict. `solved` is the answer to `study`, if that has come."""
+    """Returns the description of one new row. `solved` is the answer to `study`, if it has come."""
     rows, task = study.rows_to_predict, study.settings.task
     assert rows is not None
     parts = [tr("New row {name}").format(name=_row_title(rows, index))]
@@ -59,7 +59,7 @@ def describe_new_row(study: Study, index: int, solved: SolvedStudy | None) -> st
 
 
 def _row_title(dataset: Dataset, index: int) -> str:
-    """Its number, which the pictures and the tools use, and its name if it has one."""
+    """Returns the row's number, which the pictures and tools use, and its name if it has one."""
     number, name = str(index + 1), dataset.row_name(index)
     return number if name == number else f"{number} ({name})"
 
@@ -85,7 +85,7 @@ def _filled_values(study: Study, row: Floats) -> str:
 
 
 def _answer(trained: TrainedModel, index: int, is_test: bool) -> list[str]:
-    """The predicted class, where the point's own f does not tell it."""
+    """Returns a line with the predicted class, unless the point's own f(x) already shows it."""
     answer, is_tie = trained.predicted[index], trained.is_tie(trained.own_decision)[index]
     is_obvious = len(trained.machines) == 1 and not is_test and not is_tie
     if is_obvious or not trained.settings.task.needs_classes or np.isnan(answer):
@@ -94,7 +94,7 @@ def _answer(trained: TrainedModel, index: int, is_test: bool) -> list[str]:
 
 
 def _numbers(solved: SolvedStudy, trained: TrainedModel, index: int) -> str:
-    """Those of the machine in focus."""
+    """Returns the point's numbers, such as f(x), from the binary classifier in focus."""
     machine, is_alone = solved.machine, len(trained.machines) == 1
     assert machine
     fit, rows = trained.fits[trained.machines.index(machine)], np.flatnonzero(machine.rows == index)

@@ -1,4 +1,4 @@
-"""The small controls in the views' headers. Each is there only while it applies."""
+"""The small controls in the views' headers. Each control is shown only while it applies."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -37,7 +37,7 @@ def _row(parent: QWidget, widgets: Sequence[QWidget]) -> None:
 
 
 class SliceChooser(QWidget):
-    """With more than two features: which plane the original view shows, and through what."""
+    """Chooses the 2-D slice that the original view shows, when there are more than two features."""
 
     def __init__(self, bench: Workbench, parent: QWidget) -> None:
         super().__init__(parent)
@@ -117,7 +117,7 @@ class SliceChooser(QWidget):
 
 
 def _chosen_point(study: Study) -> list[str]:
-    """Its name, if the slice passes through a point. That point may since have gone."""
+    """Returns the words for the point that the slice passes through, which may since have gone."""
     through, dataset = study.view.slice.through, study.dataset
     if through is None or len(through) != dataset.dimension:
         return []
@@ -127,7 +127,10 @@ def _chosen_point(study: Study) -> list[str]:
 
 
 class ScalesSwitch(QToolButton):
-    """For a table's own columns, and for any points that one scale squeezes into a stripe."""
+    """The button that gives both axes the same scale.
+
+    It is offered for a table's own columns, and for points that one scale squeezes into a stripe.
+    """
 
     def __init__(self, bench: Workbench, parent: QWidget) -> None:
         super().__init__(parent, autoRaise=True)
@@ -166,7 +169,7 @@ class ComponentChooser(CompactComboBox):
 
 
 class PairChooser(CompactComboBox):
-    """Of several machines, the one in focus."""
+    """Chooses which of several binary classifiers is in focus."""
 
     def __init__(self, bench: Workbench, parent: QWidget) -> None:
         super().__init__(
@@ -192,7 +195,7 @@ class PairChooser(CompactComboBox):
 
 
 class LiftedSwitch(QWidget):
-    """Between the two true pictures of the lifted view."""
+    """Switches the lifted view between the feature space and the decision surface."""
 
     def __init__(self, canvas: LiftedCanvas) -> None:
         super().__init__()
@@ -225,7 +228,7 @@ class LiftedSwitch(QWidget):
         self.buttons["surface" if shows_features else "features"].click()
 
     def _show(self) -> None:
-        """Marks the picture that is shown, which is the other one if the wanted cannot exist."""
+        """Marks the picture that is shown. That is the other one if the chosen cannot exist."""
         live, wanted = self._bench.live, self._bench.study.lifted_as
         shown, picture = wanted, live.pictures.get(self._canvas.view)
         is_answered = live.solved and live.solved.study.lifted_as == wanted

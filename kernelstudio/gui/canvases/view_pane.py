@@ -61,7 +61,7 @@ class ViewPane(QWidget):
         self._show_title()
 
     def add_controls(self, *controls: QWidget) -> None:
-        """Between the title and the buttons."""
+        """Adds controls between the title and the buttons."""
         for control in controls:
             self._controls_row.addWidget(control)
 

@@ -1,4 +1,4 @@
-"""The grid, under a strip that chooses what varies."""
+"""The grid of panels, under a strip that chooses which settings vary."""
 
 from functools import partial
 
@@ -133,7 +133,7 @@ class GridPane(QWidget):
 
 
 def _applying(study: Study, sides: list[Variation | None], chosen: int) -> tuple[Variation, ...]:
-    """The other side gives way if it no longer plays a part."""
+    """Returns the variations to use. The side that was not chosen is dropped if it cannot vary."""
     new, other = sides[chosen], sides[1 - chosen]
     is_pinned = new is not None and new.name == SETTINGS
     if other and (is_pinned or other.name not in names_that_vary(study.settings, new)):

@@ -39,7 +39,7 @@ class PanelHeading(QWidget):
         column.addWidget(self.result)
 
     def show_result(self, parts: list[str]) -> None:
-        """As many whole parts as fit."""
+        """Shows as many whole parts of the result as there is room for."""
         metrics, room = self.fontMetrics(), self.width() / 0.92
         while len(parts) > 1 and metrics.horizontalAdvance(" · ".join(parts)) > room:
             parts = parts[:-1]
@@ -51,7 +51,10 @@ class PanelHeading(QWidget):
 
 
 class PanelArea(QWidget):
-    """It places its widgets itself, as the panels' boxes must be equal and not their canvases."""
+    """The widget that holds the grid's panels, their headings and the legend.
+
+    It places them itself, because the panels' boxes must be equal, and their canvases are not.
+    """
 
     def __init__(self, original: OriginalCanvas, panels: list[Changes], grid: Grid) -> None:
         super().__init__()

@@ -16,7 +16,10 @@ _SOLVER_HEAD_START = 50  # ms: a frame at the rate that a grid is meant to keep
 
 
 class PanelCanvas(OriginalCanvas):
-    """A click on a panel takes its settings. It adds a point only in the panel that has them."""
+    """The canvas of one panel. A click on it gives the study that panel's settings.
+
+    A click adds a point only in the panel whose settings the study already has.
+    """
 
     view: VariedView
 
@@ -76,7 +79,7 @@ class PanelCanvas(OriginalCanvas):
             super().paint_overlay(painter)
 
     def _follow_study(self) -> None:
-        """Every panel waits for a gesture's solution, as drawing them all twice halves the rate."""
+        """Waits for the solution during a gesture, as drawing all panels twice halves the rate."""
         if not self.bench.in_gesture or self.bench.live.is_stale:
             super()._follow_study()
         elif self.gesture and self.view.follow(self.bench.study) and not self._waiting.isActive():

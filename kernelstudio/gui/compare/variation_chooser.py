@@ -40,7 +40,7 @@ class VariationChooser(QWidget):
         self.menu.triggered.connect(self._read_kinds)
 
     def show_variation(self, shown: Variation | None, names: list[str], settings: Settings) -> None:
-        """Of `names`, the empty one stands for no variation."""
+        """Shows a variation, and offers `names`. The empty name means that nothing varies."""
         self._settings, self._shown = settings, shown or Variation("", ())
         name, values, _ = self._shown
         self._names = list(dict.fromkeys([*names, name] if name else names))

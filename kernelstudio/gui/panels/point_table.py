@@ -76,6 +76,9 @@ class PointTable(SelectionTable):
         else:
             super().press_enter(event)
 
+    def is_in_a_hurry(self) -> bool:
+        return self.bench.in_gesture
+
     def size_cells(self) -> None:
         super().size_cells()
         self.setMinimumHeight(5 * self.verticalHeader().defaultSectionSize())

@@ -1,4 +1,7 @@
-"""A copy of unsaved work on disk. Its owner holds a lock, so a free one was left by a crash."""
+"""Keeps a copy of unsaved work on disk.
+
+The window that owns a copy locks it, so a copy that is not locked was left by a crash.
+"""
 
 import json
 import os
@@ -19,7 +22,7 @@ _ROWS_AT_A_TIME, _REST = 150, 0.002  # in seconds
 
 
 class AutosaveOrigin(NamedTuple):
-    """What a study is called, and the study file that Save writes to, if it has one."""
+    """A study's name, and the study file that Save writes to, if it has one."""
 
     name: str = ""
     path: Path | None = None
@@ -33,7 +36,7 @@ def app_folder() -> Path:
 
 
 def _unhurried(rows: Iterable[Any]) -> Iterator[Any]:
-    """Rests often, or writing many points would compete with the window for the interpreter."""
+    """Yields the rows with frequent pauses, so that writing them does not slow the window."""
     for count, row in enumerate(rows, 1):
         if count % _ROWS_AT_A_TIME == 0:
             time.sleep(_REST)
@@ -41,7 +44,7 @@ def _unhurried(rows: Iterable[Any]) -> Iterator[Any]:
 
 
 class Autosave:
-    """An ordinary study file, with a note of its origin and a lock beside it."""
+    """One autosaved copy: a study file, with a note of its origin and a lock beside it."""
 
     def __init__(self, path: Path | None = None) -> None:
         self.path = path or app_folder() / "autosave" / f"{os.urandom(8).hex()}.kstudio"
@@ -51,7 +54,7 @@ class Autosave:
 
     @classmethod
     def abandoned(cls) -> list["Autosave"]:
-        """Those whose owners have gone, newest first. They are now locked by the caller."""
+        """Locks and returns the copies whose windows have gone, newest first."""
         found = [cls(path) for path in (app_folder() / "autosave").glob("*.kstudio")]
         claimed = [copy for copy in found if copy._lock.tryLock(0) and copy.path.exists()]
         return sorted(claimed, key=lambda copy: -copy.written_at)
@@ -79,7 +82,10 @@ class Autosave:
         write_atomically(self._note, json.dumps(note).encode())
 
     def read(self) -> tuple[Study, AutosaveOrigin]:
-        """Raises InputError if the study is damaged. Without its note, it has no name or file."""
+        """Returns the study and its origin. Raises InputError if the study is damaged.
+
+        If the note of its origin is missing, the study has no name or file.
+        """
         from kernelstudio.formats.opening import contents
         from kernelstudio.formats.study.study_file import loads
 
@@ -99,7 +105,7 @@ class Autosave:
         return kept
 
     def release(self) -> None:
-        """Leaves the copy to be offered at the next start."""
+        """Unlocks the copy, so that it is offered at the next start."""
         self._lock.unlock()
 
     def discard(self) -> None:

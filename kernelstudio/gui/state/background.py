@@ -23,9 +23,10 @@ def stop_all() -> None:
 
 
 class Background(QObject):
-    """The newest request wins. A superseded job that is quick still finishes and reports.
+    """Runs jobs on another thread, and reports their results by signals.
 
-    Nothing is heard from a cancelled job, and only the newest one can be refused.
+    A new job replaces one that is waiting. A quick job that has begun still finishes and reports.
+    Nothing is heard from a cancelled job, and only the newest job can be refused.
     """
 
     finished = Signal(object)

@@ -36,7 +36,7 @@ class Document(QObject):
     changed = Signal()  # the name, the file or the modified mark
 
     def __init__(self, bench: Workbench, lecture: "Document | None" = None) -> None:
-        """`lecture` is the document whose scenes this one plays, if it is a player's."""
+        """Makes a document. If it plays another document's scenes, `lecture` is that document."""
         super().__init__()
         self.bench, self._lecture = bench, lecture
         # Parts of studies that need no saving, each with the study file that holds it, if one does.
@@ -59,7 +59,7 @@ class Document(QObject):
 
     @property
     def path(self) -> Path | None:
-        """The study file that Save writes to. Never a data file or a figure."""
+        """The study file that Save writes to. It is never a data file or a figure."""
         return self._standing.origin.path
 
     @property
@@ -68,13 +68,13 @@ class Document(QObject):
 
     @property
     def lecture(self) -> "Document":
-        """What Save and Capture act on: the lecture that is being played, or else this document."""
+        """The document that Save and Capture act on: the lecture being played, or else this one."""
         lecture = self._lecture
         return lecture if lecture and not lecture._is_closed else self
 
     @property
     def is_modified(self) -> bool:
-        """Looking round a study that has no file is no work to save."""
+        """Whether there is work to save. For a study with no file, changing the view is no work."""
         study, clean = self._whole, self._standing.clean
         if clean is None:
             return True
@@ -85,7 +85,7 @@ class Document(QObject):
         return has_changed or bool(self.replaced_work())
 
     def replaced_work(self, overwritten: Path | None = None) -> list[ReplacedWork]:
-        """The work that other points replaced, and that is in no file except `overwritten`."""
+        """Returns the work that other points replaced, and that is in no file but `overwritten`."""
 
         def is_at_risk(part: Hashable) -> bool:
             if part not in self._settled:
@@ -103,7 +103,7 @@ class Document(QObject):
         return found
 
     def keep_as_scenes(self, replaced: Iterable[ReplacedWork]) -> None:
-        """Raises InputError if the study has no room for them."""
+        """Keeps the replaced studies as scenes. Raises InputError if there is no room for them."""
         kept = (Scene(work.study, tr("Earlier work")) for work in replaced)
         self.bench.edit_scenes(tr("Capture a scene"), (*self.bench.scenes, *kept))
 
@@ -114,7 +114,7 @@ class Document(QObject):
         return path is not None and stamp_of(path) not in (stamp, None)
 
     def mark_clean(self) -> None:
-        """The user has saved all that is open and all that it replaced, or has no need of it."""
+        """Records that the user has saved, or does not need, the open work and all it replaced."""
         for work in self.bench.replaced_work:
             self._settle(work.parts, None)
         self._settle(parts_of(self.bench.study, self.bench.scenes), self.path)
@@ -125,7 +125,7 @@ class Document(QObject):
         self._settled.update(dict.fromkeys(parts, path))
 
     def reset(self, study: Study, name: str = "", path: Path | None = None) -> None:
-        """Starts afresh, with no history. `path` is the study file that it was read from."""
+        """Opens a study with no undo history. `path` is the study file that it was read from."""
         self._lecture, self._settled = None, {}
         self._settle(parts_of(study, study.scenes), path)
         self.bench.reset(study)
@@ -159,7 +159,10 @@ class Document(QObject):
         self.bench.load(step, study, also=switch)
 
     def save(self, path: Path) -> None:
-        """Never waits for the solver. Raises InputError or Cancelled, and then changes nothing."""
+        """Saves the study to a file, without waiting for the solver.
+
+        If it raises InputError or Cancelled, it has changed nothing.
+        """
         from kernelstudio.formats.atomic import write_atomically
         from kernelstudio.formats.study.study_file import check_replaceable, dumps
 
@@ -171,7 +174,7 @@ class Document(QObject):
         self.mark_clean()
 
     def as_seen(self) -> Study:
-        """The study and its scenes, with its λ if they are known for these points and settings."""
+        """Returns the study and its scenes, with the multipliers if they are known for it."""
         study, solved, clean = self._whole, self.bench.live.solved, self._standing.clean
 
         def poses_the_same(other: Study) -> bool:
@@ -184,14 +187,14 @@ class Document(QObject):
         return study if clean and poses_the_same(clean) else replace(study, multipliers=None)
 
     def recover(self, autosave: Autosave, study: Study, origin: AutosaveOrigin) -> None:
-        """Takes over a crashed document's work and its copy, which thus is never missing."""
+        """Takes over the work of a crashed document, and its copy, so that a copy always exists."""
         self._drop_copy()
         self._autosave, self._has_copy, self._settled = autosave, True, {}
         self.bench.reset(study)
         self._stand(_Standing(origin, None))
 
     def close(self) -> None:
-        """The user has saved or given up the work, so its copy goes."""
+        """Deletes the autosaved copy and stops the solver, once the work is saved or given up."""
         self._is_closed = True
         self._drop_copy()
         self.bench.live.stop()
@@ -216,7 +219,10 @@ class Document(QObject):
             self.changed.emit()
 
     def _write_copy(self) -> None:
-        """Replaced work gets a copy of its own, which is written before the main one loses it."""
+        """Writes the autosaved copy.
+
+        Replaced work gets a copy of its own, which is written before the main copy loses that work.
+        """
         autosave, origin = self._autosave, self._standing.origin
         self._has_copy = self.is_modified
         # The study's own file does not count, as saving the restored study would replace it.

@@ -44,7 +44,7 @@ class _Collector(QTimer):
             gc.collect(due[0])
 
     def _may_collect_all(self) -> bool:
-        """A pass over everything is long enough to be felt, so it waits for a quiet moment."""
+        """Whether a full collection may run now. It takes long, so it waits for a quiet moment."""
         if self._due_since is None:
             self._due_since = monotonic()
         is_overdue = monotonic() - self._due_since > LONGEST_WAIT

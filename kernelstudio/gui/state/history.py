@@ -13,10 +13,10 @@ UNDO_MEMORY = 250_000_000
 
 
 class Step(QUndoCommand):
-    """It keeps what there was before and after, so no edit needs an inverse."""
+    """One undo step. It keeps the state before and after, so no edit needs an inverse."""
 
     def __init__(self, name: str, earlier: Iterable[Study]) -> None:
-        """`earlier` are the studies that undoing it brings back."""
+        """Makes a step. `earlier` are the studies that undoing it brings back."""
         super().__init__(name)
         # By identity, as an edit that changes no point shares their array.
         self.sizes = {id(each.dataset.points): each.dataset.points.nbytes for each in earlier}
@@ -40,7 +40,7 @@ class History(QUndoStack):
         self.setUndoLimit(UNDO_STEPS)
 
     def record(self, step: Step) -> None:
-        """Does the step. It can always be undone, however large it is."""
+        """Does the step and adds it to the history. It can be undone, however large it is."""
         is_large = sum(step.sizes.values()) * UNDO_STEPS > UNDO_MEMORY
         self.push(step)
         if is_large:

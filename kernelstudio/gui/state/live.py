@@ -1,4 +1,4 @@
-"""Keeps the answer, and each visible view's picture of it, in step with the study."""
+"""Keeps the answer, and each visible view's picture of it, up to date with the study."""
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
@@ -85,7 +85,7 @@ class Live(QObject):
         return self._cancelled is not None
 
     def cancel(self) -> None:
-        """Gives up the solve. The points show without an answer, until an edit or `resume`."""
+        """Cancels the solve. The points are shown without an answer, until an edit or `resume`."""
         if self._study is not None and not self.is_current:
             self._cancelled = _problem(self._study)
             self._background.cancel()
@@ -96,7 +96,7 @@ class Live(QObject):
         self.refresh()
 
     def when_current(self, action: Callable[[SolvedStudy], None]) -> None:
-        """Calls `action` with the solved study of the newest study: now, or once it is solved."""
+        """Calls `action` with the answer to the newest study, now or as soon as it is solved."""
         if not isValid(getattr(action, "__self__", self)):  # its tool closed while it waited
             return
         if self.solved and self._study and self.is_current:
@@ -164,7 +164,7 @@ class Live(QObject):
         self._interim.stop()
 
     def _add_detail(self) -> None:
-        """The picture on screen still answers the study, so it stays current meanwhile."""
+        """Asks for detailed pictures. The draft still answers the study, so it stays current."""
         if self._study is not None:
             self._submit(self._study, is_paused=True)
 
@@ -220,7 +220,7 @@ class Live(QObject):
         self._background.submit(work, goal=None if is_solved else _problem(study))
 
     def _fill_empty_views(self) -> None:
-        """Gives a view with no picture one of the last solved study, as the other views have."""
+        """Gives each view that has no picture a picture of the last answer."""
         solved = self.solved
         recipes = {view: view.recipe() for view in self._views if view not in self.pictures}
         if solved and recipes:
@@ -231,7 +231,10 @@ class Live(QObject):
         self.solved_changed.emit()
 
     def _solve(self, study: Study, is_draft: bool, progress: Progress) -> SolvedStudy:
-        """Of several machines, the one in focus stays in focus until the gesture ends."""
+        """Solves the study if its problem has changed.
+
+        The binary classifier that is in focus stays in focus until the gesture ends.
+        """
         last = self._solved
         has_several = last and last.trained and len(last.trained.machines) > 1
         held = last.machine.pair if is_draft and has_several and last and last.machine else None

@@ -22,7 +22,7 @@ def has_own_points(study: Study) -> bool:
 
 
 def parts_of(study: Study, scenes: Iterable[Scene] = ()) -> set[Hashable]:
-    """The dataset, the new rows, the title and each note, of the study and of the scenes."""
+    """Returns the dataset, new rows, title and notes of the study and of each scene."""
     studies = (study, *(scene.study for scene in scenes))
     return {
         part
@@ -34,14 +34,14 @@ def parts_of(study: Study, scenes: Iterable[Scene] = ()) -> set[Hashable]:
 
 @dataclass(frozen=True, eq=False)
 class ReplacedWork:
-    """A study that another one replaced, and the user's own parts that went with it."""
+    """A study that another study replaced, and the user's own parts that were lost with it."""
 
     study: Study
     parts: frozenset[Hashable]
 
 
 def replaced_work(before: Study, after: Study, scenes: Iterable[Scene]) -> tuple[ReplacedWork, ...]:
-    """One entry if `before` has work that neither `after` nor a scene holds, and none otherwise."""
+    """Returns one entry if `before` has work that neither `after` nor a scene holds."""
     parts = parts_of(before) - parts_of(after, scenes)
     if not has_own_points(before):
         parts.discard(before.dataset)

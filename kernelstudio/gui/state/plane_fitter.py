@@ -12,14 +12,17 @@ from kernelstudio.study import Study
 
 
 def _question(study: Study) -> object:
-    """All that the fitted plane depends on."""
+    """Returns everything that the fitted plane depends on."""
     view, model = study.view, (study.dataset, study.settings)
     return model, view.slice.wants_a_fit, view.fitted_plane, view.pair, study.annotations.notes
 
 
 class PlaneFitter(QObject):
-    """The answer never waits for its plane. It is shown in the plane that the view has, and that
-    plane turns afterwards if it no longer shows the model well."""
+    """Fits the view's plane after each answer.
+
+    The answer never waits for its plane. It is shown in the plane that the view has, and that plane
+    turns afterwards if it no longer shows the model well.
+    """
 
     finished = Signal()  # just before the plane turns, so connect to it with a queue
 
@@ -36,7 +39,7 @@ class PlaneFitter(QObject):
 
     @classmethod
     def of(cls, bench: Workbench) -> "PlaneFitter":
-        """The only one that the bench has. It is made on first use."""
+        """Returns the workbench's only fitter, which is made on first use."""
         return bench.findChild(cls) or cls(bench)
 
     def _follow(self) -> None:
@@ -64,7 +67,10 @@ class PlaneFitter(QObject):
 
 
 def _turned(solved: SolvedStudy, progress: Progress) -> Study | Exception | None:
-    """None if the plane stays. An error is returned too, so that no export waits for ever."""
+    """Returns the study with a newly fitted plane, or None if the plane stays.
+
+    An error is returned too, and not raised, so that no export waits for ever.
+    """
     try:
         shown = solved.with_plane(progress)
     except Cancelled:

@@ -1,17 +1,20 @@
-"""Draws slow canvases one at a time, with the user's input in between, then shows them together."""
+"""Draws slow canvases one at a time, and then shows them together.
+
+The user's input is handled in between.
+"""
 
 from typing import Protocol
 
 from PySide6.QtCore import QObject, QTimer
 from shiboken6 import isValid
 
-# A canvas that changes after its turn gets another, but no stream of changes may put off the show.
+# A canvas that changes after its turn gets another turn. The limit makes sure that it is shown.
 _MOST_TURNS = 3
 
 
 class Canvas(Protocol):
     def prepare(self) -> None:
-        """Draws off screen."""
+        """Draws the picture off screen."""
 
     def update(self) -> None: ...
 

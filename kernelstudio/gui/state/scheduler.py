@@ -1,4 +1,4 @@
-"""One running job and one pending job, which newer requests replace. It knows no Qt."""
+"""Runs one job at a time, and keeps only the newest request waiting. It does not use Qt."""
 
 import threading
 from collections.abc import Callable, Hashable
@@ -20,7 +20,7 @@ IDLE_WAIT = 0.05
 
 
 class Scheduler(Generic[Result]):
-    """The callbacks run on the worker thread, which ends soon after its last job."""
+    """Runs jobs on a thread, which ends soon after its last job. The callbacks run there too."""
 
     # For tests: `submit` then runs the job, and its callbacks, before it returns.
     is_synchronous: ClassVar[bool] = False
@@ -44,7 +44,7 @@ class Scheduler(Generic[Result]):
         self._thread: threading.Thread | None = None
 
     def submit(self, job: Job[Result], goal: Hashable = None) -> None:
-        """A running job with the same `goal` is left to finish, as this one would repeat it."""
+        """Queues a job. A running job with the same `goal` is left to finish."""
         with self._lock:
             self._pending_goal = goal
             self._is_superseded = goal is None or goal != self._running_goal

@@ -11,7 +11,10 @@ from kernelstudio.gui.state.workbench import Workbench
 
 
 class Suggester(QObject):
-    """A suggestion holds a whole study, so they all go as soon as one would undo an edit."""
+    """Holds the suggestions for the open study.
+
+    A suggestion holds a whole study, so all are dropped as soon as one would undo an edit.
+    """
 
     changed = Signal()
 
@@ -29,7 +32,7 @@ class Suggester(QObject):
 
     @classmethod
     def of(cls, bench: Workbench) -> "Suggester":
-        """The one that the status line and the tools share."""
+        """Returns the workbench's only suggester, which the status line and the tools share."""
         return bench.findChild(cls) or cls(bench)
 
     def _problem(self) -> object:

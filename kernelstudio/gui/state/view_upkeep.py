@@ -9,7 +9,7 @@ from kernelstudio.study import Study
 
 
 def with_view_of(shown: Study, study: Study) -> Study:
-    """`study`, seen as `shown` is, as far as that still means anything."""
+    """Returns `study` with the view options of `shown`, as far as they still apply."""
     settings, view = study.settings, shown.view
     functions = int(settings.values[COMPONENTS.name]) if COMPONENTS in settings.parameters else 1
     view = replace(view, pair=_pair(shown, study), component=min(view.component, functions - 1))
@@ -26,7 +26,7 @@ def with_view_of(shown: Study, study: Study) -> Study:
 
 
 def _inputs(study: Study) -> object:
-    """What decides the plane, besides the points themselves."""
+    """Returns what decides the plane, besides the points themselves."""
     dataset, settings = study.dataset, study.settings
     return dataset.dimension, dataset.roles, settings.task, settings.standardise
 

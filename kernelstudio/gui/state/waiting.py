@@ -1,4 +1,4 @@
-"""The one way to do costly work that the user's next step depends on, such as opening a file.
+"""Does costly work that the user's next step depends on, such as opening a file.
 
 `wait_for` runs the work on another thread and returns its result, so its caller reads like plain
 code. Meanwhile the window goes on painting, and shows the progress and a Cancel button. Keys and
@@ -36,10 +36,10 @@ _INPUT = {*_PRESSES, *_RELEASES, _Type.MouseMove, _Type.Wheel, _Type.ContextMenu
 
 
 def wait_for(title: str, job: Job[Result], *, may_cancel: bool = True) -> Result:
-    """Returns what `job` returns, and raises what it raises. Raises Cancelled if the user cancels.
+    """Runs `job` on another thread, and returns its result or raises its error.
 
-    The job must not touch Qt. If it may be cancelled it must change nothing, because it runs on
-    unseen until it next reports its progress.
+    Raises Cancelled if the user cancels. The job must not touch Qt. If it may be cancelled it must
+    change nothing, because it runs on unseen until it next reports its progress.
     """
     outcome: Future[Result] = Future()
 
@@ -80,7 +80,7 @@ def afterwards(action: Callable[[], object]) -> None:
 
 
 class _Turns(QObject):
-    """Keeps the input to every window while work is waited for, and then delivers it."""
+    """Holds back the input to every window during a wait, and then delivers it."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -150,7 +150,7 @@ class _Turns(QObject):
         return False
 
     def _deliver(self) -> None:
-        """One at a time, as each may start another wait, or open a dialog."""
+        """Delivers one kept event or action, as each may start another wait or open a dialog."""
         if self.cards:
             return
         if not self.queue:

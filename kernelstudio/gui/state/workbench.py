@@ -102,7 +102,10 @@ class _ScenesEdit(Step):
 
 
 class Workbench(QObject):
-    """Panels and canvases never talk to each other: each shows `study` and asks for another."""
+    """Holds the open study, and makes every change to it.
+
+    Panels and canvases never call each other. Each shows `study`, and asks here for a change.
+    """
 
     study_changed = Signal()
     study_replaced = Signal()  # by one with unrelated points; `study_changed` follows
@@ -156,10 +159,11 @@ class Workbench(QObject):
         is_derived: bool = False,
         also: Callable[[bool], None] | None = None,
     ) -> None:
-        """Like `edit`, but the view comes too: fitted to the points, if it has no limits.
+        """Brings in a study with its own view, as one undo step.
 
-        `is_derived` says that the study was made from the open one, so that no work is replaced.
-        `also` is called with True whenever the step is done, and with False when it is undone.
+        A view with no limits is fitted to the points. `is_derived` says that the study was made
+        from the open one, so that no work is replaced. `also` is called with True whenever the step
+        is done, and with False when it is undone.
         """
         self.end_gesture()
         study = _loaded(name, study)
@@ -170,9 +174,10 @@ class Workbench(QObject):
     def edit_scenes(
         self, name: str, scenes: tuple[Scene, ...], *, repeats_on: int | None = None
     ) -> None:
-        """Edits in a row that repeat on one scene, as typing does, make one undo step.
+        """Changes the scenes as one undo step.
 
-        Raises InputError, and changes nothing, if a study file has no room for the scenes.
+        Edits in a row that repeat on one scene, as typing does, share a step. Raises InputError,
+        and changes nothing, if a study file has no room for the scenes.
         """
         from kernelstudio.formats.study.study_file import check_room
 
@@ -193,7 +198,7 @@ class Workbench(QObject):
             self.edit(suggestion.label, suggestion.study)
 
     def reset(self, study: Study) -> None:
-        """Starts afresh, with no history."""
+        """Opens a study, and clears the undo history."""
         loaded = _loaded(tr("Open"), study)
         self._gesture, self.replaced_work = None, ()
         self.history.clear()
@@ -201,7 +206,10 @@ class Workbench(QObject):
         self._show_scenes(study.scenes)
 
     def set_view(self, view: ViewOptions) -> None:
-        """Another plane under the same limits is fitted to its points."""
+        """Changes the view options, with no undo step.
+
+        If the plane changes and the limits do not, the limits are fitted to the points.
+        """
         now = self.study.view
         if view != now:
             study = replace(self.study, view=view)
@@ -215,7 +223,7 @@ class Workbench(QObject):
         return self._gesture is not None
 
     def begin_gesture(self, name: str) -> None:
-        """Until `end_gesture`, solved studies are drafts and all edits make one undo step."""
+        """Begins a gesture. Until `end_gesture`, answers are drafts and all edits are one step."""
         self.end_gesture()
         self._gesture = (name, self.study)
 
@@ -273,7 +281,7 @@ class Workbench(QObject):
 
 
 def ready(study: Study) -> Study:
-    """The same study, once all that the panels and canvases ask of it has been worked out."""
+    """Returns the study, after working out everything that panels and canvases will ask of it."""
     dataset, preparation = study.dataset, study.slice.preparation
     _ = study.places, study.has_equal_scales, preparation.input_names, dataset.possible_targets
     if not dataset.is_numeric:
@@ -285,13 +293,16 @@ def ready(study: Study) -> Study:
 
 
 def _made(name: str, make: Callable[[], Study], like: Study, *, may_cancel: bool = True) -> Study:
-    """What `make` returns: at once if the study that it is `like` is small. Raises Cancelled."""
+    """Returns what `make` returns, using another thread if the study `like` is large.
+
+    Raises Cancelled if the user cancels.
+    """
     if like.dataset.points.size <= IMMEDIATE_UP_TO:
         return make()
     return wait_for(name, lambda progress: ready(make()), may_cancel=may_cancel)
 
 
 def _loaded(name: str, study: Study) -> Study:
-    """With limits, and without scenes."""
+    """Returns the study with limits, and without its scenes."""
     bare = replace(study, scenes=()) if study.scenes else study
     return _made(name, (lambda: bare) if bare.view.limits else bare.fitted, bare, may_cancel=False)

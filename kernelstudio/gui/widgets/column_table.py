@@ -60,7 +60,7 @@ class ColumnModel(QAbstractTableModel):
     def fill(self, keys: Indices, columns: Sequence[NumberColumn], order: Indices) -> bool:
         """Replaces the cells, and returns whether the rows or headings changed.
 
-        If they did not, the current cell and an open editor are kept.
+        If they did not, the current cell and an open editor are kept. Call `repaint_rows` then.
         """
         has_new_titles = [c.title for c in columns] != [c.title for c in self.columns]
         is_reshaped = has_new_titles or len(keys) != len(self.keys)
@@ -69,9 +69,14 @@ class ColumnModel(QAbstractTableModel):
         self.keys, self.columns, self.order = keys, columns, order
         if is_reshaped:
             self.endResetModel()
-        elif len(keys):
-            self.dataChanged.emit(self.index(0, 0), self.index(len(keys) - 1, len(columns) - 1))
         return is_reshaped
+
+    def repaint_rows(self, rows: Sequence[int]) -> None:
+        """Tells the table that the cells have changed from the first of `rows` to the last."""
+        if rows:
+            last = self.index(rows[-1], len(self.columns) - 1)
+            self.dataChanged.emit(self.index(rows[0], 0), last)
+            self.headerDataChanged.emit(Qt.Orientation.Vertical, rows[0], rows[-1])
 
     def key_at(self, row: int) -> int:
         return int(self.keys[self.order[row]])
@@ -218,10 +223,19 @@ class ColumnTable(QTableView):
         if header.isSortIndicatorShown() and 0 <= section < len(columns):
             order = columns[section].order(self._is_descending())
         scrolled = self.verticalScrollBar().value()
+        before = self._rows_in_sight() if self.is_in_a_hurry() else None
         if self.cells.fill(keys, columns, order):
             self.verticalScrollBar().setValue(scrolled)
             self.size_cells()
-        self.verticalHeader().viewport().update()
+        elif before is None:
+            self.cells.repaint_rows(range(len(keys)))
+        else:
+            after = self._rows_in_sight()
+            self.cells.repaint_rows([row for row in after if after[row] != before.get(row)])
+
+    def is_in_a_hurry(self) -> bool:
+        """Whether only values are changing, so that rows that read the same need no repainting."""
+        return False
 
     def size_cells(self) -> None:
         """Sets the sizes of the cells, after the font or the columns have changed."""
@@ -284,6 +298,22 @@ class ColumnTable(QTableView):
         super().changeEvent(event)
         if event.type() == QEvent.Type.FontChange:
             self.size_cells()
+
+    def _rows_in_sight(self) -> dict[int, object]:
+        """Returns the key, the values and the texts of each row that can be seen."""
+
+        def in_sight(header: QHeaderView, length: int) -> range:
+            first, last = header.logicalIndexAt(0), header.logicalIndexAt(length - 1)
+            return range(max(first, 0), header.count() if last < 0 else last + 1)
+
+        cells, viewport = self.cells, self.viewport()
+        columns = [cells.columns[at] for at in in_sight(self.horizontalHeader(), viewport.width())]
+        rows: dict[int, object] = {}
+        for row in in_sight(self.verticalHeader(), viewport.height()):
+            values = [float(column.values[cells.order[row]]) for column in columns]
+            texts = [column.text(value) for column, value in zip(columns, values, strict=True)]
+            rows[row] = cells.key_at(row), values, texts
+        return rows
 
     def _is_descending(self) -> bool:
         return self.horizontalHeader().sortIndicatorOrder() == Qt.SortOrder.DescendingOrder

@@ -354,3 +354,19 @@ def test_a_table_puts_the_drawing_tools_away_until_one_is_asked_for(qtbot, open_
     assert {"Select", "Pan"} <= offered() and not drawing & offered()
     qtbot.keyClick(window.views.original, Key.Key_A)
     assert drawing <= offered()
+
+
+def test_in_a_drag_the_table_repaints_just_the_rows_that_read_differently(qtbot, open_window):
+    window = open_window(Study(Dataset.of_classes([(1, 1), (2, 2)], [(-1, -1), (-2, -3)])))
+    bench, cells = window.bench, window.table.cells
+    bench.begin_gesture("Move")
+
+    def repainted(x1):
+        moved = bench.study.dataset.moved([2], [(x1, -1)])
+        with qtbot.waitSignal(cells.dataChanged) as changed:
+            bench.edit("Move", bench.study.with_dataset(moved))
+        return [index.row() for index in changed.args[:2]]
+
+    assert repainted(-4) == [2, 2]
+    assert repainted(-4.5) == [0, 3]  # the whole column gets a decimal
+    assert cells.index(0, 0).data() == "1.0"
