@@ -25,6 +25,7 @@ def private_app(qapp, tmp_path, monkeypatch):
     gc.disable()  # as in the app, no worker may collect Qt's objects
     yield
     background.stop_all()
+    background.hold_results(False)
     # Qt's offscreen clipboard outlives Python, and would crash at exit if it still held our data.
     qapp.clipboard().clear()
     gc.enable()

@@ -1,9 +1,10 @@
 """Runs jobs off the window's thread and brings their results back to it."""
 
 import weakref
+from collections import deque
 from collections.abc import Callable, Hashable
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
@@ -22,6 +23,14 @@ def stop_all() -> None:
         background.stop()
 
 
+def hold_results(are_held: bool) -> None:
+    """Keeps back what jobs report, or delivers it. A job that is awaited is never kept back."""
+    were_held, Background.are_held = Background.are_held, are_held
+    if were_held and not are_held:
+        for background in list(_everyone):
+            background._posted.emit(lambda: None)
+
+
 class Background(QObject):
     """Runs jobs on another thread, and reports their results by signals.
 
@@ -34,9 +43,12 @@ class Background(QObject):
     progressed = Signal(object)  # the share done, or None
     _posted = Signal(object)
 
-    def __init__(self) -> None:
+    are_held: ClassVar[bool] = False
+
+    def __init__(self, *, is_awaited: bool = False) -> None:
         # No parent: a worker that outlives its widget must still have something to signal.
         super().__init__()
+        self._is_awaited, self._backlog = is_awaited, deque[Callable[[], None]]()
         # Jobs are numbered, so that what a cancelled one has already posted can be dropped.
         self._newest = self._running = self._cancelled_up_to = 0
         self._posted.connect(self._run, Qt.ConnectionType.QueuedConnection)
@@ -72,7 +84,9 @@ class Background(QObject):
         self._scheduler.wait()
 
     def _run(self, action: Callable[[], None]) -> None:
-        action()
+        self._backlog.append(action)
+        while self._backlog and (self._is_awaited or not self.are_held):
+            self._backlog.popleft()()
 
     def _act(self, number: int, action: Callable[[], None]) -> None:
         if number > self._cancelled_up_to:

@@ -16,7 +16,7 @@ from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, QObject, Qt
 from PySide6.QtGui import QDropEvent, QGuiApplication, QKeyEvent, QMouseEvent, QWindow
 from shiboken6 import isValid
 
-from kernelstudio.gui.state.background import Background
+from kernelstudio.gui.state.background import Background, hold_results
 from kernelstudio.gui.state.scheduler import Job, Scheduler
 from kernelstudio.gui.widgets.deferred import Deferred, OwnTurn
 from kernelstudio.gui.widgets.late_paint import paint_later
@@ -49,7 +49,7 @@ def wait_for(title: str, job: Job[Result], *, may_cancel: bool = True) -> Result
         except Exception as error:
             outcome.set_exception(error)
 
-    background = Background()
+    background = Background(is_awaited=True)
     background.submit(work)
     if not wait([outcome], AT_ONCE).done:
         try:
@@ -65,7 +65,7 @@ def give_way(title: str) -> None:
     Input is kept for afterwards, as it is in `wait_for`. `title` names the work.
     """
     if not Scheduler.is_synchronous:
-        background = Background()
+        background = Background(is_awaited=True)
         background.submit(lambda progress: None)
         _turns().wait(title, background, may_cancel=False)
 
@@ -88,6 +88,7 @@ class _Turns(QObject):
         self.queue: deque[tuple[QEvent.Type, Callable[[], object]]] = deque()
         self._windows: list[QWindow] = []
         self._next = Deferred(self, self._deliver)
+        self._release = OwnTurn(self, self._release_results)
         self._last_shown = 0.0
         self._delivered: QEvent | None = None
 
@@ -99,6 +100,8 @@ class _Turns(QObject):
         # The caller's next step gets a turn to itself, apart from the paints before and after it.
         resume = OwnTurn(loop, loop.quit)
         background.finished.connect(lambda _: resume.request())
+        # Drawing another thread's result takes many times longer while this job runs Python.
+        card.appeared.connect(partial(hold_results, True))
         background.progressed.connect(card.show_share)
         card.cancel_button.clicked.connect(partial(loop.exit, 1))
         self._watch(QGuiApplication.topLevelWindows())
@@ -111,6 +114,7 @@ class _Turns(QObject):
                 self._last_shown = monotonic() if card.isVisible() else self._last_shown
                 card.dismiss()
             self._next.throttle(0)
+            self._release.request()
             paint_later()
         if is_cancelled:
             # What was typed ahead was meant for the result. A held button must still come up.
@@ -148,6 +152,10 @@ class _Turns(QObject):
             card.cancel_button.click()
             return True
         return False
+
+    def _release_results(self) -> None:
+        if not any(isValid(card) and card.isVisible() for card in self.cards):
+            hold_results(False)
 
     def _deliver(self) -> None:
         """Delivers one kept event or action, as each may start another wait or open a dialog."""

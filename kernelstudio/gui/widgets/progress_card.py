@@ -1,6 +1,6 @@
 """A card over the middle of the active window, with a title, a progress bar and Cancel."""
 
-from PySide6.QtCore import QPoint, QTimer
+from PySide6.QtCore import QPoint, QTimer, Signal
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QApplication, QFrame, QGridLayout, QProgressBar, QPushButton
 
@@ -13,6 +13,8 @@ class ProgressCard(QFrame):
 
     It is not a dialog, because a dialog would take the focus and so end a drag.
     """
+
+    appeared = Signal()
 
     def __init__(self, title: str, may_cancel: bool, delay_ms: int) -> None:
         super().__init__(frameShape=QFrame.Shape.Box)
@@ -56,3 +58,4 @@ class ProgressCard(QFrame):
             self.adjustSize()
             self.move(window.rect().center() - self.rect().center())
             self.show()
+            self.appeared.emit()

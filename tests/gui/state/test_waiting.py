@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QLineEdit, QPushButton, QVBoxLayout, QWidget
 from kernelstudio.commands.model_changes import with_model
 from kernelstudio.errors import InputError
 from kernelstudio.gui.state import history, waiting, workbench
+from kernelstudio.gui.state.background import Background
 from kernelstudio.gui.state.waiting import wait_for
 from kernelstudio.gui.widgets.progress_card import ProgressCard
 from kernelstudio.learning.data import dataset as datasets
@@ -193,3 +194,18 @@ def test_giving_way_lets_timers_fire_and_keeps_input_for_afterwards(qtbot, windo
     waiting.give_way("Opening")
     assert window.heard == ["timer"]
     qtbot.waitUntil(lambda: window.heard == ["timer", "a"])
+
+
+def test_other_results_wait_while_the_progress_is_shown_and_then_come_in_order(qtbot, window):
+    other = Background()
+    other.finished.connect(window.heard.append)
+
+    def finish_two_jobs():
+        for name in ("first", "second"):
+            other.submit(lambda progress, name=name: name)
+            other._scheduler.wait()
+        qtbot.wait(20)
+
+    wait_for("Reading", meanwhile(finish_two_jobs))
+    assert window.heard == []
+    qtbot.waitUntil(lambda: window.heard == ["first", "second"])
