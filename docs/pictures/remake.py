@@ -3,27 +3,29 @@
 import os
 import time
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageQt
-from PySide6.QtCore import QPoint, Qt
+from PIL import Image, ImageDraw, ImageOps, ImageQt
+from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtTest import QTest
 
 from benchmarks.real_window import close, launch, settle
-from docs.pictures.gallery import remake_gallery
-from kernelstudio.commands.examples import EXAMPLES
-from kernelstudio.commands.publish import export_figure
+from docs.pictures.gallery import remake_gallery, save_small
+from docs.pictures.walkthroughs import WALKTHROUGHS
+from kernelstudio.commands.examples import EXAMPLES, OPENING
 from kernelstudio.formats.writers.gif import Gif
 from kernelstudio.formats.writers.palette import Palette
-from kernelstudio.gui.widgets.appearance import appearance
+from kernelstudio.gui.state.document import Document
+from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.window.language import choose_language
 from kernelstudio.gui.window.main_window import MainWindow
-from kernelstudio.learning.data.presets import PresetChoice
-from kernelstudio.learning.settings import Settings
+from kernelstudio.i18n import LANGUAGES
 from kernelstudio.study import Study
 
 HERE = Path(__file__).parent
 FILM_SIZE, FRAME_MS = (1180, 660), 60
+WINDOW_SIZE = 1240, 660  # small, so that a screenshot needs little shrinking to fit a page
 TOOL_MS = 2500  # for a tool's own background work
 CATCH_UP_MS = 300  # the formula and the table wait for the pictures
 POINTER = np.array([(0, 0), (0, 17), (4, 13), (7, 20), (10, 19), (7, 12), (12, 12)])
@@ -32,6 +34,14 @@ LEFT = Qt.MouseButton.LeftButton
 
 def photograph(widget) -> Image.Image:
     return ImageQt.fromqpixmap(widget.grab()).convert("RGB")
+
+
+def cropped_to(*widgets) -> Image.Image:
+    """One picture of the smallest part of their window that holds all these widgets."""
+    window, area = widgets[0].window(), QRect()
+    for widget in widgets:
+        area |= QRect(widget.mapTo(window, QPoint()), widget.size())
+    return ImageOps.expand(ImageQt.fromqpixmap(window.grab(area)).convert("RGB"), 1, "silver")
 
 
 def idle(milliseconds: int) -> None:
@@ -89,19 +99,41 @@ def film(window) -> None:
 
 
 def tools(window) -> None:
-    sigmoid = Study.of_preset(PresetChoice("moons", {"count": 40}), Settings(space="sigmoid"))
-    studies = {
-        "perceptron": EXAMPLES["widest-margin"].study(),
-        "mercer": sigmoid,
-    }
-    pictures = []
-    for name, study in studies.items():
-        show(window, study)
-        window.open_tool(name)
-        idle(TOOL_MS)
-        pictures.append(np.hstack([photograph(window.views), photograph(window.dock)]))
+    show(window, EXAMPLES["widest-margin"].study())
+    window.open_tool("perceptron")
+    idle(TOOL_MS)
+    save_small(cropped_to(window.views, window.dock), HERE / "tools.png")
     window.open_tool("")
-    Image.fromarray(np.hstack(pictures)).save(HERE / "tools.png", optimize=True)
+
+
+def new_window() -> MainWindow:
+    window = MainWindow(Document(Workbench(OPENING.study())))
+    window.setWindowState(Qt.WindowState.WindowNoState)
+    window.resize(*WINDOW_SIZE)
+    window.show()
+    catch_up(window)
+    return window
+
+
+def walk_through(language: str) -> None:
+    """Takes the screenshots of the three walk-throughs in this language."""
+    choose_language(language)
+    pictures = HERE if language == "en" else HERE / language
+    pictures.mkdir(exist_ok=True)
+    for follow in WALKTHROUGHS.values():
+        window = new_window()
+
+        def look(name: str, *widgets, window=window) -> None:
+            catch_up(window)
+            while window.dock.name and not window.dock.page.is_settled:
+                idle(CATCH_UP_MS)
+            idle(TOOL_MS)  # an export's preview and file are made in the background too
+            if name:
+                save_small(cropped_to(*widgets), pictures / f"{name}.png")
+
+        with TemporaryDirectory() as folder:
+            follow(window, look, Path(folder))
+        close(window)
 
 
 def main() -> None:
@@ -110,22 +142,13 @@ def main() -> None:
     remake_gallery()
     window = launch()
     catch_up(window)
-    photograph(window).save(HERE / "window.png", optimize=True)
-    export_figure(window.bench.live.solved, HERE / "figure.png")
-    show(window, Study.of_preset(PresetChoice("xor"), Settings("hard", "linear")))
-    photograph(window).save(HERE / "not-separable.png", optimize=True)
+    save_small(photograph(window), HERE / "window.png")
+    window.welcome.dismiss.click()
     tools(window)
     film(window)
-
-    choose_language("zh_CN")
-    appearance.set_theme("dark")
-    chinese = MainWindow(window.document)
-    chinese.setWindowState(Qt.WindowState.WindowNoState)
-    chinese.resize(1366, 768)
-    chinese.show()
-    show(chinese, EXAMPLES["moons"].study())
-    photograph(chinese).save(HERE / "dark-chinese.png", optimize=True)
-    close(chinese)
+    for language in LANGUAGES:
+        walk_through(language)
+    close(window)
 
 
 if __name__ == "__main__":
