@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from kernelstudio.errors import InputError
 from kernelstudio.gui.state.document import Document
+from kernelstudio.gui.state.waiting import wait_for
 from kernelstudio.gui.widgets.prompts import file_to_open, tell
 from kernelstudio.i18n import tr
 
@@ -79,7 +80,7 @@ class LessonSlot(QWidget):
             return
         try:
             lesson = load_lesson(path)
-            check_maths(lesson)
+            wait_for(tr("Open a lesson"), lambda _: check_maths(lesson), may_cancel=False)
             self.chosen.emit(lesson)
         except InputError as cause:
             tell(self.window(), tr("“{name}” cannot be opened.").format(name=path.name), str(cause))

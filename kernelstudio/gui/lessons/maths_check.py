@@ -3,15 +3,19 @@
 from kernelstudio.errors import InputError
 from kernelstudio.figures.drawing.mixed_text import maths_fault, pieces_of
 from kernelstudio.formats.lessons.lesson_file import fault_in_step
+from kernelstudio.gui.panels.formula_label import formula_outline
 from kernelstudio.i18n import tr
 from kernelstudio.lessons.lesson import Lesson
 
-# The window typesets every formula when the lesson starts, to find the height of the pane.
+# Every formula is typeset before the lesson starts, because the height of the pane depends on it.
 MOST_FORMULAS, MOST_CHARACTERS = 200, 5_000
 
 
 def check_maths(lesson: Lesson) -> None:
-    """Raises an InputError that names the step and the key of the first faulty formula."""
+    """Typesets every formula, so that the pane finds it ready. This may run on another thread.
+
+    Raises an InputError that names the step and the key of the first faulty formula.
+    """
     if not lesson.has_maths:
         return
     texts = [(n, *each) for n, step in enumerate(lesson.steps, 1) for each in step.texts()]
@@ -27,3 +31,5 @@ def check_maths(lesson: Lesson) -> None:
         if fault := maths_fault(text):
             message = tr("The maths in “{name}” has a fault. {fault}")
             raise fault_in_step(number, message.format(name=key, fault=fault))
+    for formula in formulas:
+        formula_outline(formula[1:-1])

@@ -21,7 +21,7 @@ ENLARGEMENT = 1.25
 _PAUSE_MS, _MOST_TRIES = 15, 8
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)  # enough for all the formulas of a lesson
 def formula_outline(tex: str) -> QPainterPath:
     """Returns the formula's outline at a font size of 1, with y pointing down."""
     font = FontProperties(math_fontfamily="stix")
