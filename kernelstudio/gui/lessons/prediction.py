@@ -93,7 +93,8 @@ class PredictionInput(QWidget):
             choice.words.set_words(text, attempt.lesson.has_maths)
             choice.button.setAccessibleName(text)
             choice.button.setChecked(bool(text) and index == guess)
-            choice.button.setEnabled(not attempt.is_done)
+            # An arrow key would reach a hidden button if it were enabled.
+            choice.button.setEnabled(bool(text) and not attempt.is_done)
         self._group.setExclusive(True)
         self._typing.setVisible(question is not None and not texts)
         self._typing.setEnabled(not attempt.is_done)

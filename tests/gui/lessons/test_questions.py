@@ -168,6 +168,9 @@ def test_the_keyboard_reaches_the_choices(you, page, is_presenting):
     assert you.pane.attempt.prediction == 0
     tap(you, Key.Key_Right)
     assert (you.pane.attempt.index, you.pane.attempt.prediction) == (0, 1)
+    for _ in range(3):
+        tap(you, Key.Key_Right)
+    assert you.pane.attempt.prediction == 2  # which is the last choice
     you.window.present(False)
 
 
