@@ -4,7 +4,6 @@ import cmath
 import math
 from typing import Any
 
-from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
@@ -57,7 +56,7 @@ class TextFinder(RendererBase):
 def text_at(figure: Figure, pixel: complex) -> str:
     """Returns the line of text at the pixel x + y·j, or "" if there is none."""
     finder = TextFinder(figure, pixel)
-    # A figure leaves out its animated artists, which a canvas draws over it.
-    for artist in (figure, *figure.findobj(Artist.get_animated)):
+    # Drawing the figure itself would lay it out again, and would skip its animated artists.
+    for artist in figure.get_children():
         artist.draw(finder)
     return finder.found

@@ -2,11 +2,13 @@
 
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from PySide6.QtCore import QPoint, QPointF
-from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QEvent, QPoint, QPointF
+from PySide6.QtGui import QColor, QHelpEvent, QImage, QPainter, QPaintEvent
+from PySide6.QtWidgets import QToolTip, QWidget
 
+from kernelstudio.figures.setup.text_finder import text_at
 from kernelstudio.gui.widgets.appearance import current_style
+from kernelstudio.gui.widgets.term_tips import explained
 
 
 def image_of(figure: Figure) -> QImage:
@@ -37,6 +39,15 @@ class FigureWidget(QWidget):
     def position_of(self, x: float, y: float) -> QPointF:
         """Converts a pixel of the figure to a position in the widget."""
         return QPointF(x, self.image.height() - y) / self.image.devicePixelRatio()
+
+    def event(self, event: QEvent) -> bool:
+        """A term under the mouse is explained, in place of the widget's own tooltip."""
+        if isinstance(event, QHelpEvent):
+            words = text_at(self.figure, complex(*self.pixel_at(event.pos())))
+            if tip := explained(words):
+                QToolTip.showText(event.globalPos(), tip, self)
+                return True
+        return super().event(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QComboBox, QHeaderView, QTabBar, QToolTip, QWidget
 
 from kernelstudio.explain.terms import terms_in
 from kernelstudio.figures.setup.text_finder import text_at
-from kernelstudio.gui.widgets.figure_image import FigureWidget
 from kernelstudio.i18n import tr
 
 _MOST_TERMS = 3  # in one tooltip
@@ -49,8 +48,6 @@ def _words_at(widget: QWidget, place: QPoint) -> str:
     """What the widget shows at this place."""
     if isinstance(widget, FigureCanvasQTAgg):
         return text_at(widget.figure, complex(*widget.mouseEventCoords(place)))
-    if isinstance(widget, FigureWidget):
-        return text_at(widget.figure, complex(*widget.pixel_at(place)))
     if isinstance(header := widget.parent(), QHeaderView):
         section = header.logicalIndexAt(place)
         is_title = section >= 0 and header.orientation() == Qt.Orientation.Horizontal

@@ -1,4 +1,5 @@
 import pytest
+from matplotlib.text import Text
 from PySide6.QtCore import QEvent, QPoint
 from PySide6.QtGui import QHelpEvent, QTextDocumentFragment
 from PySide6.QtWidgets import QApplication, QLabel, QToolTip
@@ -6,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QToolTip
 from kernelstudio.commands.examples import OPENING
 from kernelstudio.explain.terms import terms_in
 from kernelstudio.gui.widgets.term_tips import explained
+from tests.gui.window.reading import settle
 
 pytestmark = pytest.mark.usefixtures("synchronous")
 
@@ -68,6 +70,17 @@ def test_the_words_drawn_in_a_view_are_explained_and_the_picture_stays(window, t
     assert tip_at(canvas, QPoint(1, 1)) == ""
     canvas.draw_idle()
     assert canvas.grab().toImage() == before
+
+
+def test_the_words_in_a_tools_chart_are_explained(qtbot, window, tip_at):
+    window.open_tool("mercer")
+    settle(qtbot, window)
+    chart = window.dock.page.canvas
+    texts = (text for text in chart.figure.findobj(Text) if "Gram matrix" in text.get_text())
+    middle = next(texts).get_window_extent().get_points().mean(axis=0)
+    places = [axes.get_position().bounds for axes in chart.figure.axes]
+    assert meaning("Gram matrix") in tip_at(chart, chart.position_of(*middle).toPoint())
+    assert [axes.get_position().bounds for axes in chart.figure.axes] == places
 
 
 def test_a_users_words_stay_text():
