@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 class LessonSlot(QWidget):
     chosen = Signal(object)  # a lesson from the user's own file
     arranged = Signal(object)  # the scene or step whose views and tool the window is to show
-    panels_requested = Signal()
+    panels_requested = Signal(bool)  # whether the step needs the options
     closed = Signal()
 
     def __init__(self, document: Document) -> None:
@@ -65,7 +65,7 @@ class LessonSlot(QWidget):
     def _arrange_for_step(self, step: "Step") -> None:
         self.arranged.emit(step)
         if step.needs_panels:
-            self.panels_requested.emit()
+            self.panels_requested.emit("options" in (step.may_change or ()))
 
     def _withdraw(self) -> None:
         self.hide()

@@ -206,9 +206,11 @@ class Workspace(QMainWindow):
         column.addWidget(self.explanation)
         self.setCentralWidget(centre)
 
-    def _show_settings(self) -> None:
-        if not self.presentation.is_on:  # which has its own controls for them
-            self.arrangement.show_panels(True)
+    def _show_settings(self, needs_options: bool) -> None:
+        """A presentation has controls of its own for every setting except the options."""
+        panels = self.arrangement.panels
+        if panels.isChecked() != (needs_options or not self.presentation.is_on):
+            panels.trigger()
 
     def _show_results(self) -> None:
         """Opens the Results tool for a table that was just imported."""

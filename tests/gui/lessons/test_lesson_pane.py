@@ -169,6 +169,14 @@ def test_the_strip_keeps_its_height_between_steps_and_grows_with_large_type(you)
     you.window.present(False)
 
 
+def test_a_step_that_asks_for_an_option_shows_the_side_panel_in_a_presentation(you):
+    you.window.present(True)
+    you.window.start_lesson(bundled_lessons()[19])
+    you.settle()
+    assert you.window.kernel_panel.disclosure.isVisible()
+    you.window.present(False)
+
+
 def test_a_step_that_asks_for_a_setting_finds_its_controls_in_a_presentation(you, lesson):
     you.window.present(True)
     you.window.start_lesson(lesson)
