@@ -1,6 +1,7 @@
 """Starts the window."""
 
 import builtins
+import copy
 import gc
 import os
 import signal
@@ -82,11 +83,15 @@ def _let_threads_draw() -> None:
 
     lock, parse = threading.RLock(), MathTextParser.parse
 
-    def parse_in_turn(*arguments: Any, **keywords: Any) -> Any:
+    def parse_in_turn(parser: Any, *arguments: Any, **keywords: Any) -> Any:
+        # matplotlib caches each parser's results, and a result holds the fonts of the thread that
+        # made it. So each thread parses with its own copy, and gets only its own results.
         with lock:
-            return parse(*arguments, **keywords)
+            copies = vars(parser).setdefault("thread_copies", {})
+            own = copies.setdefault(threading.get_ident(), copy.copy(parser))
+            return parse(own, *arguments, **keywords)
 
-    MathTextParser.parse = parse_in_turn  # type: ignore[method-assign]
+    MathTextParser.parse = parse_in_turn  # type: ignore[method-assign, assignment]
     Figure._render_lock = nullcontext()  # type: ignore[attr-defined]
 
 
