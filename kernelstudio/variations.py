@@ -206,6 +206,7 @@ class PanelSolver:
     def __init__(self, changes: Changes) -> None:
         self.changes = changes
         self._last: TrainedModel | None = None
+        self._varied: tuple[Settings, Settings] | None = None  # the study's, and the panel's own
         self._scored: tuple[TrainedModel | None, Evaluation | None] = None, None
         self._lock = Lock()  # during a long solve, a second thread asks for interim pictures
 
@@ -222,7 +223,13 @@ class PanelSolver:
         return replace(own, cross_validated=score if trained is own.trained else None)
 
     def _solve(self, solved: SolvedStudy, progress: Progress) -> SolvedStudy:
-        settings = varied(solved.study.settings, self.changes)
+        known = self._varied
+        if known is None or known[0] is not solved.study.settings:
+            known = self._varied = (
+                solved.study.settings,
+                varied(solved.study.settings, self.changes),
+            )
+        settings = known[1]
         if settings == solved.study.settings:
             self._last = solved.trained or self._last
             return solved

@@ -26,6 +26,7 @@ class PanelCanvas(OriginalCanvas):
     def __init__(self, original: OriginalCanvas, changes: Changes) -> None:
         self._original, self._solver = original, PanelSolver(changes)
         self._labels = True, True
+        self._marked_for: object = None  # the settings that `is_chosen` was worked out from
         self._took_by_click = self.is_chosen = False
         super().__init__(original.bench)
         self.setMinimumSize(1, 1)
@@ -95,7 +96,9 @@ class PanelCanvas(OriginalCanvas):
         return super()._cursor_at(position)
 
     def _mark_if_chosen(self) -> None:
-        is_chosen = has_changes(self.bench.study.settings, self._solver.changes)
+        if (settings := self.bench.study.settings) is self._marked_for:
+            return
+        self._marked_for, is_chosen = settings, has_changes(settings, self._solver.changes)
         if is_chosen != self.is_chosen:
             self.is_chosen = is_chosen
             self.update()
