@@ -5,7 +5,7 @@ import numpy as np
 from kernelstudio.learning.analysis.agreement import rows_of_pair, tolerance
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.slices import principal_axes
-from kernelstudio.learning.kernels.kernels import block_rows
+from kernelstudio.learning.kernels.kernels import Kernel, block_rows
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.training import Machine, TrainedModel
 
@@ -17,6 +17,31 @@ NUDGE = 1e-7
 LEAST_PULL = 1e-6
 # The steepest plane is found from at most this many gradients, over all the machines.
 GRADIENTS = 2400
+
+
+class _Terms:
+    """The terms weight·κ(x, centre) of each binary classifier's f."""
+
+    def __init__(self, kernel: Kernel, centres: Floats, weights: Floats, nudge: float) -> None:
+        self._weights, self._nudge, self.block = weights, nudge, block_rows(centres)
+        extra = 0 if kernel.distance_power else np.sqrt(nudge)
+        self._values_at = kernel.against(centres)
+        self._nudged_at = kernel.against(_with(centres, extra))
+
+    def sums(self, x: Floats) -> Floats:
+        """Returns f − b at each point, with a column for each binary classifier."""
+        blocks = (x[at : at + self.block] for at in range(0, len(x), self.block))
+        return np.vstack([self._values_at(part) @ self._weights.T for part in blocks])
+
+    def slopes(self, x: Floats, slopes_in_f: Floats) -> Floats:
+        """Returns a loss's slope in the argument of κ, for each point and each centre.
+
+        That argument is either ‖x − z‖² or x·z. One more coordinate adds a little to that number
+        alone, which gives the slope of any such kernel from the kernel itself.
+        """
+        slopes = self._nudged_at(_with(x, np.sqrt(self._nudge))) - self._values_at(x)
+        slopes *= (slopes_in_f / self._nudge).dot(self._weights)
+        return slopes
 
 
 class PlaneLoss:
@@ -45,12 +70,6 @@ class PlaneLoss:
         rows = np.random.default_rng(0).permutation(rows)[:most]
         self._offsets, self._own = inputs[rows] - mean, trained.own_decision[used][:, rows].T
         self._nudge = NUDGE * float(np.square(self._offsets).sum(axis=1).mean())
-        self._block, self._values_at = (
-            block_rows(self._centres),
-            self._kernel.against(self._centres),
-        )
-        extra = 0 if self._kernel.distance_power else np.sqrt(self._nudge)
-        self._nudged_at = self._kernel.against(_with(self._centres, extra))
         self._tolerance = tolerance(trained)
         # The size of each machine's f, which differs widely between models.
         self._sizes = np.array([np.median(np.abs(fit.decision)) or 1.0 for fit in fits])
@@ -69,8 +88,13 @@ class PlaneLoss:
         dual = np.linalg.pinv(axes @ axes.T) @ axes  # so that dual.T @ axes projects on the plane
         places = offsets @ dual.T
         feet = self._mean + places @ axes
-        losses, slopes = self._of_f(self._f(feet), sharpness)
-        pulls = self._pulls(feet, slopes)
+        # On the plane, the kernel needs at most three coordinates for each point.
+        basis = np.linalg.qr(axes.T).Q.T
+        plane = self._kernel.expansion_on_plane(self._centres, self._weights, self._mean, basis)
+        terms = _Terms(self._kernel, plane.centres, plane.weights, self._nudge)
+        seen = plane.origin + offsets @ basis.T @ plane.axes
+        losses, slopes = self._of_f(terms.sums(seen) + self._b, sharpness)
+        pulls = self._pulls(terms, seen, feet, slopes)
         gradient = places.T @ pulls + (pulls @ dual.T).T @ offsets
         gradient -= gradient @ dual.T @ axes  # a turn within the plane changes nothing
         loss = float(losses.sum()) / len(offsets)
@@ -83,9 +107,11 @@ class PlaneLoss:
         offsets = self._offsets[:rows]
         machines = np.diag(1 / self._sizes)
         inputs = self._mean + offsets[: max(1, GRADIENTS // len(machines))]
-        slopes = np.array(
-            [self._pulls(inputs, np.tile(each, (len(inputs), 1))).mean(axis=0) for each in machines]
+        terms = _Terms(self._kernel, self._centres, self._weights, self._nudge)
+        pulls = (
+            self._pulls(terms, inputs, inputs, np.tile(each, (len(inputs), 1))) for each in machines
         )
+        slopes = np.array([each.mean(axis=0) for each in pulls])
         if not (np.isfinite(slopes).all() and slopes.any()):
             return []
         axes = np.linalg.svd(slopes, full_matrices=False).Vh[:2]
@@ -104,29 +130,17 @@ class PlaneLoss:
         axes = principal_axes(places - places.mean(axis=0)) @ basis
         return np.asarray(axes * np.sign(axes[(0, 1), np.abs(axes).argmax(axis=1)])[:, None])
 
-    def _f(self, inputs: Floats) -> Floats:
-        """With a column for each machine."""
-        blocks = (inputs[at : at + self._block] for at in range(0, len(inputs), self._block))
-        return np.asarray(
-            np.vstack([self._values_at(x) @ self._weights.T for x in blocks]) + self._b
-        )
-
-    def _pulls(self, inputs: Floats, slopes: Floats) -> Floats:
-        """Turns a loss's slopes in each machine's f into its slopes in the inputs.
-
-        κ depends either on ‖x − z‖² or on x·z. One more coordinate adds a little to that number
-        alone, which gives the slope of any such kernel from the kernel itself.
-        """
+    def _pulls(self, terms: _Terms, seen: Floats, inputs: Floats, slopes: Floats) -> Floats:
+        """Turns a loss's slopes in each f into its slopes in the inputs. `seen` are the same
+        points in the coordinates of the `terms`."""
         pulls, sizes = np.zeros_like(inputs), np.abs(slopes).sum(axis=1)
         pulling = np.flatnonzero(sizes > LEAST_PULL * sizes.max())
-        for at in range(0, len(pulling), self._block):
-            rows = pulling[at : at + self._block]
-            x = inputs[rows]
-            shares = self._nudged_at(_with(x, np.sqrt(self._nudge))) - self._values_at(x)
-            shares *= (slopes[rows] / self._nudge) @ self._weights
+        for at in range(0, len(pulling), terms.block):
+            rows = pulling[at : at + terms.block]
+            shares = terms.slopes(seen[rows], slopes[rows])
             pulls[rows] = shares @ self._centres
             if self._kernel.distance_power:
-                pulls[rows] = 2 * (shares.sum(axis=1)[:, None] * x - pulls[rows])
+                pulls[rows] = 2 * (shares.sum(axis=1)[:, None] * inputs[rows] - pulls[rows])
         return pulls
 
     def _of_f(self, f: Floats, sharpness: float) -> tuple[Floats, Floats]:

@@ -68,7 +68,14 @@ class Logistic(Model):
 
         kind = partial(LogisticFit, C=self.C)
         return minimise(
-            loss, dataset, kernel, kind, progress, has_offset=True, warm_start=hints.warm_start
+            loss,
+            dataset,
+            kernel,
+            kind,
+            progress,
+            has_offset=True,
+            is_squared=False,
+            warm_start=hints.warm_start,
         )
 
     def in_python(self, fits: Sequence[Fit]) -> Estimator:

@@ -22,6 +22,7 @@ from kernelstudio.learning.kernels.definiteness import is_indefinite
 from kernelstudio.learning.kernels.gram import FULL_RANK_LIMIT, KernelGram
 from kernelstudio.learning.kernels.kernels import Kernel
 from kernelstudio.learning.linalg.cholesky import SHORT_PANEL, Cholesky
+from kernelstudio.learning.linalg.conjugate_gradients import conjugate_gradients
 from kernelstudio.learning.models.fit import Fit
 from kernelstudio.learning.models.model import Outcome, Status
 from kernelstudio.learning.progress import Progress
@@ -29,6 +30,10 @@ from kernelstudio.learning.qp.problem import LOOSEST_TOLERANCE, TOLERANCE
 
 # On separable points the logistic loss adds about 1 to y·f with each step, up to log C.
 MOST_STEPS = 120
+# From this many points on, conjugate gradients may find a step sooner than a new factor does.
+MANY_POINTS = 600
+# They find it to this share of its length. A factor costs one of their steps for so many points.
+STEP_ERROR, POINTS_PER_PRODUCT = 0.03, 16
 
 
 class Loss(NamedTuple):
@@ -67,10 +72,10 @@ class _InFeatures:
 
 
 class _InCoefficients:
-    """Newton's method with the coefficients c as the unknowns. A step costs N³/3."""
+    """Newton's method with the coefficients c as the unknowns. A step costs up to N³/3."""
 
     def __init__(
-        self, kernel: Kernel, points: Floats, has_offset: bool, progress: Progress
+        self, kernel: Kernel, points: Floats, has_offset: bool, progress: Progress, is_squared: bool
     ) -> None:
         if len(points) > FULL_RANK_LIMIT:
             message = tr(
@@ -82,6 +87,9 @@ class _InCoefficients:
         self.has_offset, self.progress = has_offset, progress
         is_sound = not kernel.is_mercer and np.isfinite(self.basis).all()
         self.is_indefinite = bool(is_sound and is_indefinite(gram))
+        # Under a squared loss, one factor serves every step.
+        self._iterates = has_offset and not (is_squared or self.is_indefinite)
+        self._iterates &= len(points) >= MANY_POINTS
         self._factored: tuple[Floats, Callable[[Floats], Floats]] | None = None
 
     def norm_squared(self, c: Floats, sums: Floats) -> float:
@@ -90,9 +98,36 @@ class _InCoefficients:
     def step(self, c: Floats, loss: Loss) -> tuple[Floats, float]:
         """Solves (I + SK)·Δc + s·Δb = −slope − c, where S has the curvatures s on its diagonal."""
         root = np.sqrt(loss.curvature)
-        change, per_offset = root * self._solver(root)(np.array([(-loss.slope - c) / root, root]))
+        wanted = (-loss.slope - c) / root
+        if self._iterates and (found := self._step_by_products(root, wanted, float(c.sum()))):
+            return found
+        self._iterates = False  # the later steps would be no easier
+        change, per_offset = root * self._solver(root)(np.array([wanted, root]))
         offset = float((c.sum() + change.sum()) / per_offset.sum()) if self.has_offset else 0.0
         return change - offset * per_offset, offset
+
+    def _step_by_products(
+        self, root: Floats, wanted: Floats, excess: float
+    ) -> tuple[Floats, float] | None:
+        """Returns the same step by conjugate gradients, or None if they are too slow.
+
+        They solve for x = Δc/√s. The part of x along √s is known, as it must bring Σc back to 0.
+        """
+        along = root / root.dot(root)
+
+        def times(x: Floats) -> Floats:
+            self.progress(None)
+            return np.asarray(x + root * (self.basis @ (root * x)))
+
+        def across(x: Floats) -> Floats:
+            return np.asarray(x - root * along.dot(x))
+
+        known, most = -excess * along, len(root) // POINTS_PER_PRODUCT
+        left = across(wanted - times(known))
+        if (x := conjugate_gradients(lambda x: across(times(x)), left, STEP_ERROR, most)) is None:
+            return None
+        x = across(x) + known
+        return root * x, float(along.dot(wanted - times(x)))
 
     def _solver(self, root: Floats) -> Callable[[Floats], Floats]:
         """Returns a function that solves (I + √S·K·√S)·x = r for each row r that it is given."""
@@ -122,6 +157,7 @@ def minimise(
     progress: Progress,
     *,
     has_offset: bool,
+    is_squared: bool = True,
     scale: float = 1.0,
     warm_start: object = None,
 ) -> Outcome:
@@ -131,7 +167,7 @@ def minimise(
     """
     features = kernel.features(dataset.points)
     space = (
-        _InCoefficients(kernel, dataset.points, has_offset, progress)
+        _InCoefficients(kernel, dataset.points, has_offset, progress, is_squared)
         if features is None
         else _InFeatures(features, has_offset)
     )
