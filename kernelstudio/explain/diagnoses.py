@@ -182,7 +182,8 @@ def _memorised(solution: Solution, svm: SvmFit) -> Diagnosis | None:
         return None
     if _share_at_bound(svm) > 1 / 2 and _likeness_to_neighbour(solution, 4) > 1 / math.e:
         return None  # C is the cause
-    return Diagnosis("all-support", text)
+    warning = tr("The model is probably overfitting, and may do badly on new points.")
+    return Diagnosis("all-support", sentences(text, warning))
 
 
 def _all_at_bound(classifier: SvmFit) -> Diagnosis | None:

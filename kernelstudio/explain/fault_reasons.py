@@ -3,6 +3,7 @@
 from kernelstudio.explain.diagnoses import diagnose
 from kernelstudio.explain.verdict import verdict
 from kernelstudio.i18n import sentences, tr, tr_noop
+from kernelstudio.learning.models.model import Status
 from kernelstudio.solved_study import SolvedStudy
 
 REASONS = {
@@ -55,8 +56,18 @@ def explanation(solved: SolvedStudy, *, names_faults: bool) -> str:
             )
         )
     trained = solved.trained
+    if trained and trained.status is Status.NOT_SEPARABLE:
+        is_linear = trained.settings.kernel_kind.is_linear
+        return sentences(
+            "" if is_linear else tr("In feature space, the boundary is flat."),
+            tr(
+                "If all the points of a class are on one side of a flat boundary, then everything"
+                " between them (their convex hull) is on that side too. Here the two convex hulls"
+                " share a point, and that point cannot be on both sides."
+            ),
+        )
     if trained is None or not trained.status.is_success or verdict(solved).tone == "alert":
-        return tr("There is no finished solution to check.")
+        return tr("There is no further explanation for this result.")
     if solved.classifier and len(trained.mistakes):
         return tr(
             "No problem was found. Some points are always misclassified where the classes overlap."

@@ -59,7 +59,9 @@ _BASICS = (
         tr_noop("Linearly separable"),
         tr_noop(
             "Two classes are linearly separable if a straight line, or a hyperplane, can have all"
-            " of one class on one side and all of the other class on the other side."
+            " of one class on one side and all of the other class on the other side. The status"
+            " line says this of the original space. Classes that are not linearly separable may be"
+            " separable after a lift, or with a kernel."
         ),
         tr_noop("separable"),
     ),
@@ -119,9 +121,11 @@ _MARGINS = (
     Term(
         tr_noop("Margin"),
         tr_noop(
-            "The distance from the decision boundary to the dashed margin line on each side,"
-            " where f(x) = ±1. It equals 1/‖w‖, and is measured in the feature space. Some books"
-            " count both sides, and call 2/‖w‖ the margin."
+            "The distance from the decision boundary to the dashed margin line on each side, where"
+            " f(x) = ±1. A point is inside the margin if it is between the two margin lines. The"
+            " margin equals 1/‖w‖, but some books count both sides and use 2/‖w‖. It is measured"
+            " in the feature space, so with a lift or a kernel it differs from the gap that you"
+            " see in the original space."
         ),
         tr_noop("margin line"),
     ),
@@ -247,11 +251,20 @@ _KERNELS = (
     Term(
         tr_noop("Feature space"),
         tr_noop(
-            "The space that the points are in after a lift φ. The boundary is flat there, even"
-            " when it is curved in the original space. A kernel's feature space can have"
-            " infinitely many dimensions."
+            "The space that the points are in after a lift φ. It is also called the lifted space."
+            " The boundary is flat there, even when it is curved in the original space. A kernel's"
+            " feature space can have infinitely many dimensions."
         ),
         tr_noop("lifted space"),
+    ),
+    Term(
+        tr_noop("Projection"),
+        tr_noop(
+            "A picture of a space that has too many dimensions to draw. It keeps a few directions,"
+            " as a shadow does. The axis “along w” is the direction in which f(x) grows fastest."
+            " The share of the variance says how much of the points' spread the picture keeps."
+        ),
+        tr_noop("along w"),
     ),
     Term(
         tr_noop("Dot product"),
@@ -262,9 +275,9 @@ _KERNELS = (
     Term(
         tr_noop("Kernel"),
         tr_noop(
-            "A function κ(x, z) that gives the dot product of two points after a lift, without"
-            " computing the lift. This shortcut is the kernel trick. It lets a model with a flat"
-            " boundary learn a curved one."
+            "A function κ(x, z) that gives the dot product of two points x and z after a lift,"
+            " without computing the lift. This shortcut is the kernel trick. It lets a model with"
+            " a flat boundary learn a curved one."
         ),
         tr_noop("kernel trick; κ"),
     ),

@@ -13,7 +13,7 @@ def pair_name(pair: Pair, names: tuple[str, ...]) -> str:
 
 
 def separable_count(answers: Mapping[Pair, bool | None]) -> str:
-    words = tr("Linearly separable: {count} of {total} pairs")
+    words = tr("Linearly separable pairs: {count} of {total}")
     if any(pair.negative is None for pair in answers):
         words = tr("Linearly separable from the rest: {count} of {total} classes")
     return words.format(count=sum(map(bool, answers.values())), total=len(answers))

@@ -72,10 +72,15 @@ class Verdict:
     # Whether the points are separable linearly, and in feature space: in words and as a value.
     answers: tuple[tuple[str, bool | None], ...] = ()
     is_diagnosed: bool = False  # whether a fault was found, which has an explanation
+    pair: str = ""  # with several classes, the pair that the answers are about, and a colon
+
+    @property
+    def answers_text(self) -> str:
+        return sentences(self.pair, " · ".join(words for words, _ in self.answers))
 
     @property
     def text(self) -> str:
-        parts = (self.headline, *self.figures, *(words for words, _ in self.answers), self.advice)
+        parts = (self.headline, *self.figures, self.answers_text, self.advice)
         return " · ".join(filter(None, parts))
 
 
@@ -100,6 +105,7 @@ def verdict(solved: SolvedStudy, *, is_brief: bool = False) -> Verdict:
         said,
         figures=(*_figures(solved.study, trained, is_brief), *_held_out(solved.study, trained)),
         answers=_answers(solved),
+        pair=named_pair(solved.solution) if solved.solution and len(trained.machines) > 1 else "",
     )
 
 
@@ -135,19 +141,20 @@ def _outcome(trained: TrainedModel, solution: Solution, is_separable: bool | Non
         message = tr("Every b from {low} to {high} is equally good, so the middle value is used.")
         choice_of_b = message.format(low=ends[0], high=ends[1])
     if solution.classifier is None:
-        return Verdict(tr("Trained"), "good", choice_of_b)
+        return Verdict(tr("Trained"), advice=choice_of_b)
     said, settings, cause = _classified(trained), solution.settings, ""
-    # A universal kernel can separate any points, noise included, which is no reason to do it.
-    if (
-        len(fit.mistakes)
-        and fit.is_sparse
-        and is_separable
-        and not settings.kernel_kind.is_universal
-    ):
-        message = tr(
-            "The classes can be separated, but C = {C} is so low that the model accepts"
-            " misclassified points."
-        )
+    if len(fit.mistakes) and fit.is_sparse and is_separable:
+        # A universal kernel can separate any points, noise included, so a low C is no fault.
+        if settings.kernel_kind.is_universal:
+            message = tr(
+                "This kernel could separate the classes. With C = {C}, the model accepts some"
+                " misclassified points to get a wider margin."
+            )
+        else:
+            message = tr(
+                "The classes can be separated, but C = {C} is so low that the model accepts"
+                " misclassified points."
+            )
         cause = message.format(C=short(settings.C))
     return replace(said, advice=sentences(cause, choice_of_b))
 
@@ -177,12 +184,12 @@ def _not_separable(solution: Solution) -> Verdict:
             "The convex hulls of the two classes overlap in feature space, so no hyperplane there"
             " can separate the classes."
         )
-    headline = (
-        tr("Not separable: the perceptron cannot converge")
-        if solution.fact("updates") is not None
-        else tr("Not separable: a hard margin is impossible")
-    )
-    return Verdict(headline, "alert", advice)
+    if (updates := solution.fact("updates")) is None:
+        return Verdict(tr("Not separable: a hard margin is impossible"), "alert", advice)
+    if updates < solution.settings.values_in_use["update_limit"]:
+        note = tr("More updates cannot help, so the perceptron stopped after {n:,} updates.")
+        advice = sentences(advice, note.format(n=updates))
+    return Verdict(tr("Not separable: the perceptron cannot converge"), "alert", advice)
 
 
 def _stopped_early(is_separable: bool | None) -> Verdict:
@@ -300,11 +307,9 @@ def _held_out(study: Study, trained: TrainedModel) -> Iterator[str]:
 
 def _answers(solved: SolvedStudy) -> tuple[tuple[str, bool | None], ...]:
     solution, (by_line, in_space) = solved.solution, solved.separability
-    if solved.trained is None or solution is None or not solution.settings.task.needs_classes:
+    if solution is None or not solution.settings.task.needs_classes:
         return ()
     words, settings = tr(_LINEARLY[by_line]), solution.settings
-    if len(solved.trained.machines) > 1:
-        words = sentences(named_pair(solution), words)
     if settings.kernel_kind.is_linear:
         return ((words, by_line),)
     space = _AFTER_THE_LIFT if settings.is_lift else _WITH_THE_KERNEL

@@ -37,7 +37,7 @@ def test_the_json_counts_the_points_that_disagree_with_the_plane(report, plane, 
 def test_the_fitted_plane_is_the_default_and_a_figure_keeps_it(report):
     said, drawn = report(EXPORT, "--embed-study"), Path("wine.svg").read_bytes()
     assert said == report(EXPORT, "--plane", "fitted", "--embed-study")
-    assert Path("wine.svg").read_bytes() == drawn and b"fitted to the model" in drawn
+    assert Path("wine.svg").read_bytes() == drawn and b"chosen to match the model" in drawn
     assert report("export wine.svg -o again.svg") == said
 
 

@@ -183,5 +183,5 @@ def test_gamma_scale_is_worked_out_inside_each_fold(report):
 
 def test_the_summary_names_the_pairs_that_no_hyperplane_separates(run):
     lines = run("solve --preset iris").out.splitlines()
-    assert "Linearly separable: 2 of 3 pairs" in lines
+    assert "Linearly separable pairs: 2 of 3" in lines
     assert "Not linearly separable: virginica vs versicolor" in lines

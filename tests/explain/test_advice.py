@@ -21,10 +21,14 @@ def breast_cancer():
 
 
 @pytest.mark.parametrize("dataset", [NOISY_MOONS, breast_cancer()], ids=["moons", "cancer"])
-def test_a_sound_soft_margin_gets_no_advice(dataset):
+def test_a_sound_soft_margin_is_explained_and_gets_no_suggestion(dataset):
     solved = SolvedStudy.of(Study(dataset))
     assert len(solved.classifier.mistakes) > 10
-    assert suggest(solved) == () and diagnosed_verdict(solved).advice == ""
+    assert suggest(solved) == ()
+    assert diagnosed_verdict(solved).advice == (
+        "This kernel could separate the classes. With C = 1, the model accepts some misclassified"
+        " points to get a wider margin."
+    )
 
 
 def test_the_hard_margin_is_not_offered_for_the_sake_of_one_outlier():

@@ -90,7 +90,10 @@ def test_points_that_are_in_both_classes_get_no_fix_that_cannot_help():
 @pytest.mark.parametrize("C", [1, 1000])
 def test_a_narrow_kernel_is_told_to_widen_and_then_does_better_on_new_points(space, C):
     narrow = solved_of("moons", space, gamma=1e4, C=C)
-    assert diagnose(narrow)[0].text == "Every training point is a support vector."
+    assert diagnose(narrow)[0].text == (
+        "Every training point is a support vector."
+        " The model is probably overfitting, and may do badly on new points."
+    )
     (fixed,) = after_fixes(narrow)
     new = PresetChoice("moons", {"seed": 1}).dataset()
     before, after = (

@@ -113,7 +113,17 @@ def test_of_several_classes_the_pair_that_fails_is_named():
     said = verdict(SolvedStudy.of(Study(dataset, Settings("hard", "linear"))))
     assert said.headline == "Not separable: a hard margin is impossible"
     assert said.advice.startswith("c vs b:")
-    assert said.answers == (("c vs b: Not linearly separable", False),)
+    assert said.answers == (("Not linearly separable", False),)
+    assert said.answers_text == "c vs b: Not linearly separable"
+
+
+@pytest.mark.parametrize("limit", [50, 20_000])
+def test_a_perceptron_says_why_it_stopped_before_its_limit(limit):
+    dataset = Dataset.binary([(0, 0), (1, 1), (0, 1), (1, 0)], [1, 1, -1, -1])
+    settings = Settings("perceptron", "linear").with_values(update_limit=limit)
+    said = verdict(SolvedStudy.of(Study(dataset, settings)))
+    assert f"{min(limit, 200)} updates" in said.figures
+    assert ("stopped after" in said.advice) == (limit > 200)
 
 
 @pytest.mark.parametrize(

@@ -59,7 +59,7 @@ def test_only_a_flat_boundary_is_said_to_fail_where_hulls_meet(dataset, space, w
 
 
 def test_the_weights_to_blame_give_one_point_only_in_feature_space():
-    assert "same mean in feature space" in said(solved_of(XOR, "hard", "paraboloid"), "support")
+    assert "same point in feature space" in said(solved_of(XOR, "hard", "paraboloid"), "support")
 
 
 @pytest.mark.parametrize("size", [(300, 180), (480, 300), (900, 500)])
@@ -78,10 +78,10 @@ def test_the_band_of_mistakes_counts_the_mistakes_and_nothing_else(monkeypatch, 
     FigureCanvasAgg(view.figure).draw()
     margins, zero = solved.classifier.functional_margin, view.to_places(np.zeros(2))[0]
     on_band = [text for left, text in written if left < zero]
-    assert on_band in ([f"{name} {(margins < 0).sum()}"] for name in ("misclassified:", "✗"))
+    assert on_band in ([f"{name} {(margins < 0).sum()}"] for name in ("misclassified:", "✗:"))
     if size[0] == 900:
         inside = ((margins > 0) & (margins < 1 - 1e-6)).sum()
-        assert f"inside the margin: {inside}" in [text for _, text in written]
+        assert f"between margin lines: {inside} points" in [text for _, text in written]
 
 
 @pytest.mark.parametrize("kind", [OriginalView, LiftedView])
@@ -119,7 +119,7 @@ def test_a_figure_with_its_answer_hidden_names_the_model_as_the_question():
 @pytest.mark.parametrize("space", ["linear", "gaussian", "polynomial"])
 def test_a_flat_plot_of_components_does_not_speak_of_heights(space):
     text = said(solved_of(CIRCLES, "pca", space), "lifted")
-    assert "components" in text and "height" not in text.lower()
+    assert "principal component" in text and "height" not in text.lower()
 
 
 @pytest.mark.parametrize("view", ["original", "lifted", "support"])

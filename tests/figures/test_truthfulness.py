@@ -89,7 +89,8 @@ def test_every_support_vector_has_a_ring(
 
 
 def test_the_legend_of_xor_has_no_margin_or_slack_line_since_none_is_drawn():
-    assert legend(shown(OriginalView, solved_of(XOR, "gaussian"))) == ["+1", "−1", INSIDE]
+    keys = legend(shown(OriginalView, solved_of(XOR, "gaussian")))
+    assert keys == ["+1", "−1", "decision boundary", INSIDE]
 
 
 def test_a_class_without_points_has_no_key():
@@ -114,11 +115,14 @@ def test_a_zoomed_legend_lists_just_what_is_in_view(seed):
         ON: (seen & (classifier.multipliers > 0) & (margins > 1 - 1e-6)).any(),
         INSIDE: (seen & (margins < 1 - 1e-6)).any(),
         "misclassified": (seen & (margins < 0)).any(),
+        "decision boundary": corners.min() < 0 < corners.max(),
         "margin lines": any(corners.min() < level < corners.max() for level in (1, -1)),
         "+1": corners.max() > 0 or (seen & (classifier.labels > 0)).any(),
         "−1": corners.min() < 0 or (seen & (classifier.labels < 0)).any(),
     }
-    assert set(legend(view)) - {"slack"} == {name for name, is_in in expected.items() if is_in}
+    in_full = {"on margin": ON, "with slack": INSIDE}  # a long legend has shorter words
+    listed = {in_full.get(text, text) for text in legend(view)}
+    assert listed - {"slack"} == {name for name, is_in in expected.items() if is_in}
 
 
 def test_points_on_tiny_islands_are_said_to_be_and_no_line_is_in_a_legend():
@@ -163,8 +167,12 @@ def test_nothing_written_in_a_small_support_vector_view_overprints(calls, seed, 
     dataset, space = scattered(seed, 18) if seed else MELONS, ("linear", "gaussian")[seed % 2]
     view, extents = shown(SupportView, solved_of(dataset, space, C=10 ** (3 - seed % 4)), size), []
     for x, y, text, em, _, options in calls(view)["text"]:
-        left = x - options["align"] * (width := text_width(text, em))
-        extents.append(Box(left, left + width, y - 0.45 * em, y + 0.45 * em))
+        width = text_width(text, em)
+        if options.get("upright"):
+            extents.append(Box(x - 0.45 * em, x + 0.45 * em, y, y + width))
+        else:
+            left = x - options["align"] * width
+            extents.append(Box(left, left + width, y - 0.45 * em, y + 0.45 * em))
     assert len(extents) > 1
     for first, second in combinations(extents, 2):
         assert not first.meets([second])

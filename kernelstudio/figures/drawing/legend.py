@@ -93,7 +93,7 @@ class Key(NamedTuple):
 
     def indent(self, size: float) -> float:
         if isinstance(self.symbol, Ramp):
-            return self.symbol.width(size) + _GAP * size
+            return self.symbol.width(size) + (_SPACE + _GAP) * size
         if isinstance(self.symbol, MarkerRow):
             return size * (_GAP + _MARKER_ROOM * len(self.symbol.markers))
         return size * (_GAP + (_LINE_LENGTH if isinstance(self.symbol, Ink) else _MARKER_ROOM))
@@ -102,10 +102,14 @@ class Key(NamedTuple):
         return self.indent(size) + text_width(self.text, size)
 
     def draw(self, pen: Pen, x: float, y: float, size: float, colour: str) -> None:
+        if isinstance(self.symbol, Ramp):
+            # The name comes first, or "−1" and "< −1" of two keys would read as an inequality.
+            x += _SPACE * size
+            pen.text(x, y, self.text, size, colour)
+            self.symbol.draw(pen, x + text_width(self.text, size) + _GAP * size, y, size, colour)
+            return
         if isinstance(self.symbol, Ink):
             pen.stroke([(x, y), (x + _LINE_LENGTH * size, y)], self.symbol)
-        elif isinstance(self.symbol, Ramp):
-            self.symbol.draw(pen, x, y, size, colour)
         elif isinstance(self.symbol, Hatch):
             square = Box(x, x + _MARKER_ROOM * size, y - size / 2, y + size / 2).corners
             pen.hatch([*square, square[0]], self.symbol)

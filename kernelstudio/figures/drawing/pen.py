@@ -37,7 +37,7 @@ IMPRINTED_AFTER = 2
 # Half the height of a digit, as a share of the type size: how far the baseline is below the middle.
 HALF_DIGIT = 0.365
 # A label and its number, which may change with every frame. Setting type is too slow for that.
-_COUNTER = re.compile(r"(.+(?:[:=] |：)|✗ )([0-9][0-9.,e−]*)(\D*)")
+_COUNTER = re.compile(r"(.+(?:[:=] |：))([0-9][0-9.,e−]*)(\D*)")
 
 
 class Box(NamedTuple):

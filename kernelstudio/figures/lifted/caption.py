@@ -24,7 +24,7 @@ def _sentences(solved: SolvedStudy, picture: LiftedPicture) -> Iterator[str]:
     # A picture of two features out of many keeps the user's units, as the original view does.
     is_scaled = embedding.is_feature_space or embedding.inputs.lie_on_a_sheet
     if solved.trained and solved.trained.scaler and (is_scaled or solved.study.slice.is_mixed):
-        yield tr("The inputs are standardised.")
+        yield tr("The original features are standardised.")
     if embedding.knee:
         yield tr("Beyond the margin, heights are logarithmic.")
     elif embedding.is_feature_space and (embedding.names[2] or not geometry.box.has_true_floor):
@@ -35,6 +35,8 @@ def _sentences(solved: SolvedStudy, picture: LiftedPicture) -> Iterator[str]:
         yield from _plane(solved, embedding, geometry)
     if not solved.study.shows("sheet"):
         return
+    if embedding.kind is EmbeddingKind.COMPONENTS and geometry.sheet:
+        yield tr("The grey shape is the original space after the lift.")
     if picture.is_too_fine and embedding.inputs.is_line:
         yield tr("Some details of the curve are too small to draw.")
     elif picture.is_too_fine:
@@ -78,13 +80,13 @@ def _plane(solved: SolvedStudy, embedding: Embedding, geometry: Geometry) -> Ite
 def _regression(embedding: Embedding) -> str:
     if embedding.projection:
         text = tr(
-            "f(x) is a plane over this projection of feature space, which keeps {share}% of"
-            " the variance."
+            "The floor is a projection of feature space that keeps {share}% of the variance. The"
+            " height is the target, and f(x) is a plane."
         )
         if embedding.plane is None:
             text = tr(
-                "The height is the target, over a projection of feature space that keeps"
-                " {share}% of the variance."
+                "The floor is a projection of feature space that keeps {share}% of the variance."
+                " The height is the target."
             )
         share = _percent(embedding.projection.variance_kept)
         return text.format(share="≈ " * embedding.projection.is_sampled + share)
@@ -115,11 +117,11 @@ def _kind(solved: SolvedStudy, embedding: Embedding) -> str:
             return tr("This is the feature space. Its three features are the axes.")
         if all(embedding.names[:2]) and solved.study.shows("sheet"):
             return tr(
-                "This is the feature space. It has only two features, so the surface is flat."
+                "This is the feature space. It has only two features, so the points have no height."
             )
         return tr("This is the feature space. Each axis is a feature.")
     if kind is EmbeddingKind.COMPONENTS:
-        return tr("The axes are the first principal components.")
+        return tr("Each axis is a principal component.")
     if projection := embedding.projection:
         if projection.is_sampled:
             text = tr("This projection of feature space keeps about {share}% of the variance.")
@@ -161,19 +163,9 @@ def _scale(embedding: Embedding, box: Cuboid, *, has_target: bool) -> Iterator[s
         yield tr("Each axis has its own scale.")
     elif has_target:
         return
-    elif embedding.is_planar and not embedding.keeps_inputs:  # a 2-D plot has no heights
-        yield _scale_of_a_flat_plot(factor, stretch)
-    elif factor == "1":
-        yield tr("Heights are not stretched.")
-    elif stretch > 1:
-        yield tr("Heights are stretched by a factor of {factor}.").format(factor=factor)
-    else:
-        yield tr("Heights are compressed by a factor of {factor}.").format(factor=factor)
-
-
-def _scale_of_a_flat_plot(factor: str, stretch: float) -> str:
-    if factor == "1":
-        return tr("Both axes have the same scale.")
-    if stretch > 1:
-        return tr("The vertical axis is stretched by a factor of {factor}.").format(factor=factor)
-    return tr("The vertical axis is compressed by a factor of {factor}.").format(factor=factor)
+    elif factor != "1" and stretch > 1:
+        yield tr("The vertical axis is stretched {factor} times.").format(factor=factor)
+    elif factor != "1":
+        yield tr("The vertical axis is compressed {factor} times.").format(factor=factor)
+    elif embedding.is_planar and not embedding.keeps_inputs:
+        yield tr("Both axes have the same scale.")

@@ -68,7 +68,7 @@ class Palette:
         style, entries, is_regression = self.style, [], geometry.focus.task.has_target
         plane = Key(Ink((style.muted, 0.25), 0.6 * style.font_size), tr("plane"))
         if geometry.box.is_planar:
-            plane = Key(self.line, tr("fitted line") if is_regression else tr("line f = 0"))
+            plane = Key(self.line, tr("fitted line") if is_regression else tr("line f(x) = 0"))
         elif is_edge_on:
             plane = Key(self.line, tr("plane, seen from the side"))
         margins = Key(self.margin(0), tr("ε-tube") if is_regression else tr("margin lines"))
@@ -79,10 +79,12 @@ class Palette:
         if 0 in geometry.curves and (geometry.is_cut_at_points or not is_edge_on):
             cut = Key(self.cut, tr("fitted curve") if is_regression else tr("decision boundary"))
             if geometry.is_cut_at_points:
-                cut = Key(self.crossing, tr("decision boundary"))
+                cut = Key(self.crossing, tr("boundary point"))
             entries.append(LegendEntry(cut, geometry.curves[0]))
         if is_regression and geometry.sheet and geometry.shows_sheet and geometry.plane:
-            entries.append(LegendEntry(Key(self.curve(0, 0), tr("lifted inputs")), geometry.points))
+            entries.append(
+                LegendEntry(Key(self.curve(0, 0), tr("original space, lifted")), geometry.points)
+            )
         if geometry.overlap:
             shared = Key(self.shared_point, tr("in both convex hulls"))
             entries.append(LegendEntry(shared, geometry.overlap.point[None]))

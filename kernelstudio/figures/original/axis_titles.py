@@ -12,14 +12,14 @@ LEAST_WEIGHT = 0.05
 
 
 def axis_sum(plane: Slice, axis: int, terms: int = MOST_TERMS) -> str:
-    """Returns the largest terms of a mixed axis, such as "0.71 length − 0.52 width + …"."""
+    """Returns the largest terms of a mixed axis, such as "0.71 × age − 0.52 × size + …"."""
     weights, names = plane.axes[axis], plane.preparation.input_names
     order = np.argsort(-np.abs(weights).round(6), kind="stable")
     count = max(1, min(terms, int(np.count_nonzero(np.abs(weights) >= LEAST_WEIGHT))))
     first, *others = order[:count].tolist()
-    text = f"{weights[first]:.2f}".replace("-", "−") + f" {names[first]}"
+    text = f"{weights[first]:.2f}".replace("-", "−") + f" × {names[first]}"
     for at in others:
-        text += f" {'−' if weights[at] < 0 else '+'} {abs(weights[at]):.2f} {names[at]}"
+        text += f" {'−' if weights[at] < 0 else '+'} {abs(weights[at]):.2f} × {names[at]}"
     return f"{text} + …" if weights[order[count:]].round(2).any() else text
 
 

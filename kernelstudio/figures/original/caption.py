@@ -24,7 +24,7 @@ from kernelstudio.study import Limits, Study
 # Points that spread this many times less along one axis than the other look like a single row.
 FLATTENED = 100
 NAMES_LISTED = 4
-_FAINTER = tr_noop("Fainter points are farther away.")
+_FAINTER = tr_noop("Fainter points are farther from the slice.")
 
 
 def coordinates(point: Floats, window: Limits, plane: Slice) -> str:
@@ -157,7 +157,9 @@ def _on_the_background(solved: SolvedStudy, picture: OriginalPicture, for_print:
             note = tr("Only the points of {positive} and {negative} are shown.")
             negative, positive = fit.dataset.shown_class_names
             notes.append(note.format(positive=positive, negative=negative))
-        note = tr("The background does not match the prediction for {count:,} of {total:,} points.")
+        note = tr(
+            "Because it is only a slice, the background is wrong at {count:,} of {total:,} points."
+        )
         if not study.settings.task.predicts:  # the colours show a component, and no prediction
             note = tr("The background is wrong for {count:,} of {total:,} points.")
             return [*notes, note.format(**counts)] if found.disagreeing else notes
@@ -192,7 +194,7 @@ def _on_the_slice(study: Study) -> str:
         if not name:
             note = tr("This is a 2-D slice of {count:,} features, through a chosen position.")
     elif study.slice.is_fitted:
-        note = tr("This is a 2-D slice of {count:,} features, fitted to the model.")
+        note = tr("This is a 2-D slice of {count:,} features, chosen to match the model.")
     elif study.slice.is_mixed:
         note = tr("This is a 2-D slice of {count:,} features, on the principal axes.")
     elif study.slice.hides_a_category:

@@ -39,6 +39,7 @@ _DECISIONS = np.linspace(-10, 10, 2001)
 class ClassesPicture(TaskPicture):
     has_boundary = True
     parts: ClassVar = {
+        "boundary": tr_noop("decision boundary"),
         "margin": tr_noop("margin lines"),
         "on_margin": "",
         "inside": "",
@@ -65,8 +66,8 @@ class ClassesPicture(TaskPicture):
                     "Each region shows the class whose binary classifier has the largest f(x)."
                 )
             return tr(
-                "Each region shows the class that gets the most votes from the binary"
-                " classifiers. In a tie, the first class wins."
+                "Each pair of classes has its own classifier, which votes for one of the two. The"
+                " colour shows the class with the most votes, and stripes mark a tie."
             )
         if picture.geometry and "equations" in picture.geometry.layers:
             return ""

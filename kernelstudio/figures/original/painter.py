@@ -96,6 +96,7 @@ class PicturePainter:
         keys, marks, places = self._keys[study.settings.task], picture.marks, study.places
         found = [
             ("inliers", picture.tinted.get(None)),
+            ("boundary", picture.boundary.vertices),
             *(("margin", margin.vertices) for margin in picture.margins.values()),
             ("on_margin", places[marks.on_margin]),
             ("inside", places[marks.inside]),
@@ -119,6 +120,9 @@ class PicturePainter:
                 LegendEntry(outline, np.vstack([*hulls.corners.values()])),
                 LegendEntry(segment, np.linspace(*hulls.nearest)),
             ]
+        elif picture.overlap and picture.hulls:
+            outline, _ = self._hull_keys(is_reduced=False)
+            entries.append(LegendEntry(outline, np.vstack([*picture.hulls.values()])))
         return entries + [
             LegendEntry(keys[name], at)
             for name, at in found
@@ -152,6 +156,7 @@ class PicturePainter:
     def _keys_of(self, task: Task) -> dict[str, Key]:
         symbols: dict[str, Ink | Marker] = {
             "inliers": self._swatch(None),
+            "boundary": self._boundary,
             "margin": self._margin,
             "residual": self._residual,
             "slack": self._slack,

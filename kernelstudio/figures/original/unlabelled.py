@@ -80,9 +80,10 @@ class ComponentPicture(TaskPicture):
         )
 
     def reading(self, solved: SolvedStudy, picture: OriginalPicture) -> str:
-        if not solved.study.shows("boundary"):
+        if not (solved.study.shows("boundary") and picture.shading):
             return ""
-        return tr("The contours show one component, which is 0 on the bold line.")
+        text = tr("The colours show the principal component {name}. On the bold line, {name} = 0.")
+        return text.format(name=picture.shading.scale.name)
 
     def on_a_flat_fit(self, fit: Fit, picture: OriginalPicture) -> str:
         return tr("This component is 0 everywhere in this view.") if picture.has_plateau else ""

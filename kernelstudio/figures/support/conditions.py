@@ -6,7 +6,7 @@ import numpy as np
 
 from kernelstudio.figures.drawing.pen import Box, Ink, Pen, text_width
 from kernelstudio.figures.theme import MARGIN_DASHES, Style, blend
-from kernelstudio.i18n import tr
+from kernelstudio.i18n import tr, trn
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.models.plot import Case, Plot, Stretch
 from kernelstudio.numerals import short
@@ -46,12 +46,24 @@ class Conditions:
         if parts:
             self._name_the_step(parts, counts)
         if self.plot.is_of_margins:
-            middle, room = (box.left + self.zero) / 2, self.zero - box.left - self.size / 2
-            y = max(self.floor, box.bottom + self.size)
-            counted = tr("{name}: {count:,}").format(name=tr("misclassified"), count=mistakes)
-            brief = f"✗ {mistakes:,}" if mistakes else tr("misclassified")
-            self._write(middle, y, [counted, brief], room, 0.5, style.muted)
+            self._name_the_mistakes(mistakes)
         return self.written
+
+    def _name_the_mistakes(self, count: int) -> None:
+        """Labels the band of misclassified points. In a narrow band, the label reads upwards."""
+        box, size, ink = self.box, self.size, self.style.muted
+        middle, room = (box.left + self.zero) / 2, self.zero - box.left - size / 2
+        y = max(self.floor, box.bottom + size)
+        text = tr("{name}: {count:,}").format(name=tr("misclassified"), count=count)
+        width = text_width(text, size)
+        upright = Box(middle - size / 2, middle + size / 2, y - size / 2, y - size / 2 + width)
+        # The misclassified points themselves lie along the top of the band.
+        is_clear = upright.top <= box.top - 3 * size and not upright.meets(self.written)
+        if size <= room < width and is_clear:
+            self.pen.text(middle, upright.bottom, text, size, ink, upright=True)
+            self.written.append(upright)
+        else:
+            self._write(middle, y, [text, f"✗: {count:,}"], room, 0.5, ink)
 
     def _name_the_step(
         self, parts: dict[Case, tuple[Stretch, Floats]], counts: Sequence[int]
@@ -77,9 +89,13 @@ class Conditions:
 
         def name(case: Case, x: float, y: float, room: float, align: float) -> None:
             part, count = parts[case][0], counts[case]
-            counted = tr("{name}: {count:,}").format
-            choices = [counted(name=words, count=count) for words in (part.name, part.brief)]
             # A number alone would look like the number of a point.
+            points = trn("{name}: {count:,} point", "{name}: {count:,} points", count)
+            choices = [
+                counted.format(name=words, count=count)
+                for counted in (points, tr("{name}: {count:,}"))
+                for words in (part.name, part.brief)
+            ]
             self._write(x, y, [*choices, f"n = {count:,}"], room, align, style.ink)
             if has_room:
                 self._write(x, y - line, [part.condition], room, align, style.muted)
@@ -109,7 +125,7 @@ class Conditions:
                 dashed = Ink(style.muted, 0.75, MARGIN_DASHES, is_crisp=True)
                 self.pen.stroke([(riser, ceiling), (edge, ceiling)], dashed)
             value = f"{self.plot.bound_name} = {short(self.plot.bound)}"
-            above = [tr("{bound} is above this chart").format(bound=value), f"{value} ↑"]
+            above = [tr("the axis ends below {bound}").format(bound=value), f"{value} ↑"]
             y = ceiling + 0.8 * size if ceiling + 1.4 * size <= box.top else box.top - size
             choices = [value] if ceiling <= box.top else above
             self._write(x, y, choices, room, 0 if runs_right else 1, style.muted)

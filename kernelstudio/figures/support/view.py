@@ -33,10 +33,15 @@ def _plot_of(solved: SolvedStudy) -> Plot | None:
         return solved.fit.plot()
     if solved.solution is None or (witness := solved.solution.witness) is None:
         return None
-    caption = tr("With these weights, both classes have the same mean in feature space.")
+    caption = tr(
+        "Mix each class's points in these shares, and both classes give the same point in"
+        " feature space."
+    )
     if solved.solution.kernel.is_linear:
-        caption = tr("With these weights, both classes have the same mean.")
-    return Plot(tr("Conflicting points"), caption, tr("point"), tr("weight"), witness, bound=1.0)
+        caption = tr(
+            "Mix each class's points in these shares, and both classes give the same point."
+        )
+    return Plot(tr("Conflicting points"), caption, tr("point"), tr("share"), witness, bound=1.0)
 
 
 class SupportView(Chart[None]):

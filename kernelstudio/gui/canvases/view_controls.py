@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QToolButton, QWidget
+from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
 from kernelstudio.explain.pairs import pair_name
 from kernelstudio.figures.lifted.embedding import EmbeddingKind
@@ -213,6 +213,7 @@ class LiftedSwitch(QWidget):
         self.buttons = {name: QToolButton(autoRaise=True) for name in words}
         group = QButtonGroup(self)
         _row(self, list(self.buttons.values()))
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
         for name, button in self.buttons.items():
             button.setText(words[name][0])
             button.setToolTip(words[name][1])

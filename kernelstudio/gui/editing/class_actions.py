@@ -11,28 +11,16 @@ from kernelstudio.commands.class_changes import (
 )
 from kernelstudio.errors import InputError
 from kernelstudio.gui.canvases.original_canvas import OriginalCanvas
+from kernelstudio.gui.state.class_order import listed_classes
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.actions import action
 from kernelstudio.gui.widgets.icons import class_icon
 from kernelstudio.gui.widgets.labels import literal, plain_tip, shortened
 from kernelstudio.gui.widgets.prompts import ask_text
 from kernelstudio.i18n import tr, trn
-from kernelstudio.learning.data.dataset import CLASS_LIMIT, SIGNS
-from kernelstudio.study import Study
+from kernelstudio.learning.data.dataset import CLASS_LIMIT
 
 _DIGITS, _LETTERS = "1234567890", "PN"
-
-
-def listed_classes(study: Study) -> list[int]:
-    """Returns the classes that new points can have, in the order of their number keys.
-
-    With two classes, the positive class comes first.
-    """
-    names = study.dataset.class_names
-    if study.settings.task.shown_classes(study.dataset) is None:
-        return []
-    order = list(range(len(names)))
-    return [1, 0, *order[2:]] if len(names) == 2 or names[:2] == SIGNS else order
 
 
 class ClassActions(QObject):

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from kernelstudio.commands.cell_changes import number_in
 from kernelstudio.errors import InputError
 from kernelstudio.gui.canvases.original_canvas import OriginalCanvas
-from kernelstudio.gui.editing.class_actions import listed_classes
+from kernelstudio.gui.state.class_order import listed_classes
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.actions import action, list_entries
 from kernelstudio.gui.widgets.icons import class_icon

@@ -32,7 +32,8 @@ class PredictionActions(QObject):
             self, tr("Predict new rows from the clipboard"), self._paste, keys="Ctrl+Shift+V"
         )
         self.export = action(self, tr("Export predictions as CSV…"), files.results.export_answers)
-        self.remove = action(self, tr("Remove the new rows"), self._remove)
+        tip = tr("Removes the rows that you loaded for prediction. The training points stay.")
+        self.remove = action(self, tr("Remove the new rows"), self._remove, tip=tip)
         self.open.setIconText(tr("Open…"))
         self.paste.setIconText(tr("Paste"))
         self.export.setIconText(tr("Export…"))

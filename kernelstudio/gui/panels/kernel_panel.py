@@ -20,13 +20,23 @@ from kernelstudio.gui.widgets.actions import disclosure
 from kernelstudio.gui.widgets.labels import add_group, choice_box, heading, stack, wrapped_tip
 from kernelstudio.i18n import tr
 from kernelstudio.learning.kernels.kernels import BANDWIDTH, GAMMA, gamma_of
-from kernelstudio.learning.kernels.lifts import NormalDensity
+from kernelstudio.learning.kernels.lifts import SIGMA, NormalDensity
 from kernelstudio.learning.kernels.typed import DEFAULT_FORMULAS
 from kernelstudio.learning.models.catalogue import MODELS
-from kernelstudio.learning.settings import PARAMETERS, SPACES
+from kernelstudio.learning.settings import PARAMETERS, SPACES, Settings
 from kernelstudio.learning.tasks import TASKS
 from kernelstudio.learning.training import prepared
 from kernelstudio.notation import width_symbol
+
+_GAMMA_FROM_SIGMA = r",\;\; \gamma = 1/(2\sigma^2)"
+
+
+def _formula_tip(settings: Settings) -> str:
+    if settings.kernel_kind is NormalDensity:
+        return tr(SIGMA.effect)
+    if settings.is_lift:
+        return tr("The lift uses this formula to give each point its new features.")
+    return tr("In the kernel's formula, x and z are any two points.")
 
 
 class KernelPanel(StudyPanel):
@@ -100,7 +110,8 @@ class KernelPanel(StudyPanel):
         self.model.setCurrentIndex(self.model.findData(settings.model))
         self.space.setCurrentIndex(self.space.findData(settings.space))
         values = settings.values_in_use
-        if settings.kernel_kind.has_bandwidth and width_symbol() == "σ" and not self._keeps_gamma:
+        wants_sigma = width_symbol() == "σ" and not self._keeps_gamma
+        if shows_sigma := settings.kernel_kind.has_bandwidth and wants_sigma:
             values[BANDWIDTH.name] = float(f"{1 / math.sqrt(2 * values.pop(GAMMA.name)):.5g}")
         for parameter in settings.parameters:
             if parameter.name not in self.rows:  # a free name in a typed formula
@@ -117,9 +128,11 @@ class KernelPanel(StudyPanel):
         if settings.kernel_kind.is_typed:
             self._formulas[settings.space] = settings.formula
         try:
-            self.formula.set_tex(settings.kernel(np.empty((0, min(features, 2)))).tex)
+            tex = settings.kernel(np.empty((0, min(features, 2)))).tex
         except InputError:  # the status line gives the reason
-            self.formula.set_tex("")
+            tex = ""
+        self.formula.set_tex(tex + _GAMMA_FROM_SIGMA if shows_sigma else tex)
+        self.formula.setToolTip(wrapped_tip(_formula_tip(settings)))
 
     def _choose_model(self) -> None:
         before, model = self._bench.study, self.model.currentData()

@@ -1,6 +1,8 @@
 """The table of points, where the user can type exact values and see each point's result."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import accumulate
 
 import numpy as np
 from PySide6.QtCore import QItemSelectionModel, QModelIndex, QSignalBlocker, Qt
@@ -90,9 +92,13 @@ class PointTable(SelectionTable):
         self._share_out_width()
 
     def _share_out_width(self) -> None:
-        spare, count = max(0, self.viewport().width() - sum(self._widths)), len(self._widths)
+        """Widens the columns that fit until they fill the table, so that none is half shown."""
+        room = self.viewport().width()
+        count = bisect_right([*accumulate(self._widths)], room)
+        spare = room - sum(self._widths[:count])
         for section, width in enumerate(self._widths):
-            self.setColumnWidth(section, width + (spare + section) // count)
+            extra = (spare + section) // count if section < count else 0
+            self.setColumnWidth(section, width + extra)
 
     def _choose_results(self, is_wanted: bool) -> None:
         self._wants_results = is_wanted

@@ -9,16 +9,17 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QProgressBar, QPushButton, QV
 from kernelstudio.explain.verdict import Verdict, diagnosed_verdict, verdict
 from kernelstudio.gui.panels.pair_table import MARK_FONT, MARKS, PairsButton
 from kernelstudio.gui.panels.suggestion_buttons import SuggestionButtons
+from kernelstudio.gui.state.class_order import listed_classes
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.appearance import appearance, current_style
 from kernelstudio.gui.widgets.fixed_text import FixedText
-from kernelstudio.gui.widgets.labels import heading
+from kernelstudio.gui.widgets.labels import heading, shortened
 from kernelstudio.i18n import tr
 from kernelstudio.numerals import short
 from kernelstudio.study import Study
 from kernelstudio.tools.declaration import Tab
 
-_LONGEST_ANSWER = 64  # characters; it may name two classes
+_LONGEST_PAIR = 40  # characters, for the names of two classes
 _NOTICE_MS = 8000
 _MARK_FONT = f'font-family: "{MARK_FONT}"'
 
@@ -28,7 +29,10 @@ def _hint(study: Study) -> str:
     if study.is_table and study.settings.task.lacks_a_class(study.dataset):
         return tr("Select some points and press F to change their class.")
     if not study.is_table and study.settings.task.has_many_classes(study.dataset):
-        return tr("Press a number key to choose the class of the points that you add.")
+        names = study.dataset.shown_class_names
+        first, second = (shortened(names[index]) for index in listed_classes(study)[:2])
+        hint = tr("Press 1 to add points of class {first}, 2 for class {second}, and so on.")
+        return hint.format(first=first, second=second)
     return ""
 
 
@@ -139,7 +143,7 @@ class StatusLine(QWidget):
             words = tr(
                 "The picture shows the tool's boundary. Close the tool to see the model's boundary."
             )
-            said = Verdict("", figures=(words,), answers=said.answers)
+            said = Verdict("", figures=(words,), answers=said.answers, pair=said.pair)
         self._say(said)
         time = short(1000 * live.solved.seconds, 2)
         self.figures.note = tr("The solver took {time} ms.").format(time=time)
@@ -154,17 +158,18 @@ class StatusLine(QWidget):
         self.headline.setText(said.headline)
         self.headline.setVisible(bool(said.headline))
         self.figures.set_text("  ·  ".join(said.figures))
-        colours = {True: style.good, False: style.alert, None: style.muted}
+        # A red cross looks like an error, so it is red only if the result is one.
+        cross = style.alert if said.tone == "alert" else style.muted
+        colours = {True: style.good, False: cross, None: style.muted}
         metrics = self.fontMetrics()
-        room = _LONGEST_ANSWER * metrics.averageCharWidth()
-        self.answers.setText(
-            (5 * "&nbsp;").join(
-                f"<b style='color:{colours[value]}; {_MARK_FONT}'>{MARKS[value]}</b> "
-                + html.escape(metrics.elidedText(words, Qt.TextElideMode.ElideMiddle, room))
-                for words, value in said.answers
-            )
+        room = _LONGEST_PAIR * metrics.averageCharWidth()
+        pair = metrics.elidedText(said.pair, Qt.TextElideMode.ElideMiddle, room)
+        answers = (5 * "&nbsp;").join(
+            f"<b style='color:{colours[value]}; {_MARK_FONT}'>{MARKS[value]}</b> {words}"
+            for words, value in said.answers
         )
-        self.answers.setAccessibleName(" · ".join(words for words, _ in said.answers))
+        self.answers.setText(f"{html.escape(pair)}&nbsp; {answers}" if pair else answers)
+        self.answers.setAccessibleName(said.answers_text)
         hint = "" if is_solving else _hint(self._bench.study)
         self.advice.set_text(self._notice or said.advice or hint)
         self.why.setChecked(self._explain.isChecked())

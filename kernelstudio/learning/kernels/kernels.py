@@ -481,7 +481,7 @@ class DecayKernel(DistanceKernel):
 class Gaussian(DecayKernel):
     name = "gaussian"
     title = tr_noop("Gaussian")
-    tex = r"\kappa(x, z) = \exp(-\gamma\,\Vert x - z\Vert^2),\;\; \gamma = 1/(2\sigma^2)"
+    tex = r"\kappa(x, z) = \exp(-\gamma\,\Vert x - z\Vert^2)"
     has_bandwidth = True
     sklearn_name = libsvm_name = "rbf"
     numpy = 'np.exp(-{gamma} * cdist(X, Z, "sqeuclidean"))'

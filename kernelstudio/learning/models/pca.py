@@ -73,7 +73,7 @@ class PcaFit(Fit):
         )
 
     def plot(self) -> Plot:
-        caption = tr("Each eigenvalue is a component's variance times the number of points.")
+        caption = tr("An eigenvalue is variance × number of points. Faint components are not kept.")
         values = self.eigenvalues[:EIGENVALUES_PLOTTED]
         names = tr("component"), tr("eigenvalue")
         return Plot(tr("Eigenvalues"), caption, *names, values, kept=len(self.components))

@@ -93,7 +93,7 @@ class SvmFit(Classifier, DualFit):
             tr("on margin"),
             notated("λ > 0") if is_hard else notated(f"0 < λ ≤ {C}"),
         )
-        inside = tr("inside the margin"), tr("inside"), notated(f"λ = {C}")
+        inside = tr("between margin lines"), tr("in margin"), notated(f"λ = {C}")
         ceiling = Stretch([(1, self.bound), (-math.inf, self.bound)], Case.INSIDE, *inside)
         return Plot(
             tr("Support vectors"),

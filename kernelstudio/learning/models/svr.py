@@ -27,6 +27,7 @@ from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.qp.problem import Problem
 from kernelstudio.learning.tasks import REGRESSION
+from kernelstudio.notation import notated
 
 TUBE = Parameter(
     "epsilon", "ε", 0.1, (1e-3, 1e3), (0, 1e15), "log",
@@ -62,14 +63,14 @@ class SvrFit(Regressor, DualFit):
     def plot(self) -> Plot:
         weighting, edge, bound = Weighting.of(self.dataset), self.epsilon, self.bound
         top, C = bound * weighting.factors[0], weighting.times("C")
-        unused = tr("inside the tube"), tr("in tube"), "c = 0"
-        on = tr("on the tube's edge"), tr("on edge"), f"0 < |c| ≤ {C}"
-        outside = tr("outside the tube"), tr("beyond ε"), f"|c| = {C}"
+        unused = tr("inside the tube"), tr("in tube"), notated("λ = 0")
+        on = tr("on the tube's edge"), tr("on edge"), notated(f"0 < λ ≤ {C}")
+        outside = tr("outside the tube"), tr("outside"), notated(f"λ = {C}")
         return Plot(
             tr("Support vectors"),
             tr("Only the support vectors, on the tube's edge or outside it, affect f."),
             tr("residual y − f(x)"),
-            *weighting.axis(tr("coefficient c"), self.coefficients),
+            *weighting.axis(tr("coefficient ±λ"), self.coefficients),
             self.residuals,
             (
                 Stretch([(-edge, 0), (edge, 0)], Case.OUTSIDE, *unused),

@@ -13,7 +13,7 @@ def ink(text, dpi, is_quick):
 
 @pytest.mark.parametrize("dpi", [96, 192])
 @pytest.mark.parametrize(
-    "text", ["on the margin: 1,207", "C = 0.125", "支持向量：38", "✗ 12", "C = 1.5e−7 ↑"]
+    "text", ["on margin: 1,207 points", "C = 0.125", "支持向量：38", "✗: 12", "C = 1.5e−7 ↑"]
 )
 def test_a_number_set_digit_by_digit_looks_like_one_set_whole(text, dpi):
     quick, whole = (ink(text, dpi, is_quick) for is_quick in (True, False))

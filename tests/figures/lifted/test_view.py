@@ -232,7 +232,7 @@ def test_the_caption_gives_the_stretch_that_is_drawn():
     view.viewport.camera = Camera(0, -90)
     spots, true = view.pixel_positions(), view.picture.embedding.points
     across, up = np.ptp(spots, axis=0) / np.ptp(true[:, [0, 2]], axis=0)
-    assert f"stretched by a factor of {up / across:.0f}." in view.caption()
+    assert f"stretched {up / across:.0f} times." in view.caption()
 
 
 def test_a_tick_is_where_a_point_of_its_height_is():

@@ -63,7 +63,7 @@ def test_an_axis_names_the_features_that_make_most_of_it():
     axes = np.zeros((2, 13))
     axes[0, [1, 4]], axes[1, [0, 2, 3]] = (0.6, -0.8), (0.999, 0.03, 0.03)
     plane = study.slice.turned(axes)
-    assert [axis_sum(plane, axis) for axis in (0, 1)] == ["−0.80 x5 + 0.60 x2", "1.00 x1 + …"]
+    assert [axis_sum(plane, axis) for axis in (0, 1)] == ["−0.80 × x5 + 0.60 × x2", "1.00 × x1 + …"]
     frame = drawn(study)[0].frame
     assert axis_sum(study.slice, 0, 2).removesuffix(" + …") in frame.x_name
 

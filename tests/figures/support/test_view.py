@@ -57,7 +57,7 @@ def test_points_that_coincide_share_a_label():
 def test_the_three_cases_are_counted_and_the_bound_is_named(size):
     solved = solved_of(MOONS, "gaussian", C=2)
     multipliers, written = solved.classifier.multipliers, words(drawn(solved, size))
-    counts = [int(text.split()[-1]) for text in written if ": " in text or "✗" in text]
+    counts = [int(found[1]) for text in written if (found := re.search(r"(?::|^n =) (\d+)", text))]
     at_bound, unused = (multipliers == 2).sum(), (multipliers == 0).sum()
     wrong = (solved.classifier.functional_margin < 0).sum()
     assert counts == [len(MOONS) - at_bound - unused, unused, at_bound - wrong, wrong]
@@ -67,7 +67,7 @@ def test_the_three_cases_are_counted_and_the_bound_is_named(size):
 def test_a_bound_far_above_every_multiplier_does_not_flatten_them():
     view = drawn(solved_of(THREE, C=1000))
     assert view.window.top < 1
-    assert "C = 1,000 is above this chart" in words(view)
+    assert "the axis ends below C = 1,000" in words(view)
 
 
 def test_far_points_compress_the_axis_and_its_ticks_alike():
@@ -170,7 +170,7 @@ def test_a_tube_has_its_cases_counted():
     view = drawn(solved_of(line, model="svr", C=100, epsilon=0.5))
     expected = [(-0.5, -2 / 9), (-1 / 6, 0), (1 / 6, 0), (0.5, 2 / 9)]
     assert read_off(view) == pytest.approx(np.array(expected))
-    assert {"on the tube's edge: 2", "inside the tube: 2"} <= set(words(view))
+    assert {"on the tube's edge: 2 points", "inside the tube: 2 points"} <= set(words(view))
 
 
 def test_the_spectrum_is_bars_of_the_eigenvalues_and_has_no_point_to_pick():

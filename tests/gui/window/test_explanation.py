@@ -91,8 +91,8 @@ def test_nothing_is_tried_or_offered_until_a_drag_ends(qtbot, window, solved, mo
 @pytest.mark.parametrize(
     ("preset", "settings", "words"),
     [
-        ("empty", Settings(), "There is no finished solution"),
-        ("xor", Settings("perceptron", "linear"), "There is no finished solution"),
+        ("empty", Settings(), "There is no further explanation"),
+        ("xor", Settings("perceptron", "linear"), "that point cannot be on both sides"),
         ("spirals", Settings(space="linear"), "Some points are always misclassified"),
     ],
 )

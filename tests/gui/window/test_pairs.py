@@ -28,7 +28,7 @@ def button(qtbot, bench, solved):
 
 def test_the_table_marks_every_pair_and_a_click_puts_one_in_focus(qtbot, bench, button):
     assert bench.live.solved.machine.pair == Pair(1, 2)
-    assert button.text() == "Linearly separable: 2 of 3 pairs"
+    assert button.text() == "Linearly separable pairs: 2 of 3"
     button.menu().popup(button.pos())
     table = button.table
     assert [table.item(*cell).text() for cell in ((0, 0), (1, 0), (1, 1))] == ["✓", "✓", "✗ 1"]

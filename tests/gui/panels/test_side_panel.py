@@ -1,0 +1,37 @@
+"""What the side panel shows of a formula, and of a table that is wider than the panel."""
+
+from itertools import accumulate
+
+import pytest
+
+from kernelstudio.gui.panels.kernel_panel import KernelPanel
+from kernelstudio.gui.panels.point_table import PointTable
+from kernelstudio.learning.data.presets import PresetChoice
+from kernelstudio.learning.settings import Settings
+from kernelstudio.notation import Notation, set_notation
+from kernelstudio.study import Study
+
+pytestmark = pytest.mark.usefixtures("synchronous")
+
+
+@pytest.mark.parametrize("width", [230, 276, 340])
+def test_the_table_shows_no_column_by_half(qtbot, bench, solved, width):
+    bench.reset(Study.of_preset(PresetChoice("iris"), Settings("soft", "linear")))
+    solved(bench)
+    qtbot.addWidget(table := PointTable(bench))
+    table.resize(width, 300)
+    table.show()
+    qtbot.waitUntil(table.horizontalScrollBar().isVisible)
+    edges = accumulate(map(table.columnWidth, range(table.model().columnCount())))
+    assert table.viewport().width() in edges
+
+
+@pytest.mark.parametrize("symbol", ["γ", "σ"])
+def test_the_gaussian_formula_has_sigma_only_if_its_slider_does(qtbot, bench, symbol):
+    bench.reset(Study.of_preset(PresetChoice("xor"), Settings("soft", "gaussian")))
+    set_notation(Notation(width=symbol))
+    try:
+        qtbot.addWidget(panel := KernelPanel(bench))
+    finally:
+        set_notation(Notation())
+    assert (r"\sigma" in panel.formula.tex) == (symbol == "σ")
