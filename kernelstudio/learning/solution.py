@@ -1,4 +1,4 @@
-"""One model, solved on one training set."""
+"""Solves one model on one training set."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -17,8 +17,10 @@ from kernelstudio.learning.settings import Settings
 
 @dataclass(frozen=True, eq=False)
 class Solution:
-    """`fit` is None when there is nothing true to draw: too few points or classes, no hard margin,
-    or a problem too ill-conditioned to verify. A perceptron that did not converge keeps its last
+    """The result of solving one model on one training set.
+
+    `fit` is None when there is nothing true to draw: too few points or classes, no hard margin, or
+    a problem too ill-conditioned to verify. A perceptron that did not converge keeps its last
     state.
     """
 
@@ -38,14 +40,16 @@ class Solution:
 
     @property
     def svm(self) -> SvmFit | None:
-        """For what is taught of the SVM alone, such as whether its λ is unique."""
+        """The fit if it is an SVM's, for topics that apply only to the SVM, such as whether λ is
+        unique.
+        """
         return self.fit if isinstance(self.fit, SvmFit) else None
 
     def facts(self) -> tuple[Fact, ...]:
         return self.fit.facts() if self.fit else ()
 
     def fact(self, key: str) -> float | None:
-        """A number that the fit reports, or None if it has none by that key."""
+        """Returns a number that the fit reports, or None if it has no number with that key."""
         value = next((fact.value for fact in self.facts() if fact.key == key), None)
         return None if isinstance(value, np.ndarray) else value
 
@@ -63,7 +67,7 @@ def solve(
     start: Sequence[float] | Floats | None = None,
     progress: Progress = unwatched,
 ) -> Solution:
-    """Fits the model of `settings` to a training set as it stands. `train` prepares one.
+    """Fits the model of `settings` to a training set, which `train` has already prepared.
 
     `previous` is any earlier solution, and only saves time. `start` is a saved λ, which comes
     back unchanged if it is optimal. Raises InputError for a kernel that does not suit the points,

@@ -1,8 +1,8 @@
-"""From a study's dataset to predictions: prepare the training rows, weigh them, and solve.
+"""Trains a model on a study's dataset: it prepares the training rows, weights them, and solves.
 
-More than two classes take several machines, each a binary solution. One against one, a machine
-for each pair votes, and a tie goes to the first class, as in LIBSVM. One against the rest, the
-largest f wins.
+More than two classes need several binary classifiers, each of which is a `Machine`. With one-vs-
+one, a classifier for each pair of classes votes, and a tie goes to the first class, as in LIBSVM.
+With one-vs-rest, the largest f wins.
 """
 
 from collections.abc import Iterator, Sequence
@@ -29,7 +29,7 @@ from kernelstudio.learning.solution import Solution, solve
 
 
 class Pair(NamedTuple):
-    """The classes that a machine tells apart, by their places in `class_names`."""
+    """The two classes of a binary classifier, given by their places in `class_names`."""
 
     negative: int | None = 0  # None is all the rest
     positive: int = 1
@@ -44,7 +44,10 @@ class Machine:
 
 @dataclass(frozen=True, eq=False)
 class TrainedModel:
-    """Its methods take rows with every column of `dataset`, in the user's own units."""
+    """A model that was trained on a whole dataset, with one or more machines.
+
+    Its methods take rows with every column of `dataset`, in the user's own units.
+    """
 
     dataset: Dataset
     settings: Settings
@@ -61,23 +64,29 @@ class TrainedModel:
 
     @property
     def status(self) -> Status:
-        """That of the first machine that fell short, if any did."""
+        """The status of the first machine that did not succeed, or else of the first machine."""
         statuses = [machine.solution.status for machine in self.machines]
         return next((status for status in statuses if not status.is_success), statuses[0])
 
     @cached_property
     def fits(self) -> tuple[Fit, ...]:
-        """One for each machine; or none if any lacks one, and then nothing can be predicted."""
+        """The fit of each machine. It is empty if any machine has no fit, and nothing is predicted
+        then.
+        """
         fits = [fit for machine in self.machines if (fit := machine.solution.fit)]
         return tuple(fits) if len(fits) == len(self.machines) else ()
 
     def machine(self, pair: Pair | None) -> Machine:
-        """The one for this pair, or else the hardest."""
+        """Returns the machine for this pair of classes, or else the one whose classes are hardest
+        to separate.
+        """
         return next((each for each in self.machines if each.pair == pair), None) or self._hardest
 
     @cached_property
     def _hardest(self) -> Machine:
-        """One with no solution, or else the one with most mistakes, and then the largest ‖w‖."""
+        """A machine with no solution, or else the one with most misclassified points, then largest
+        ‖w‖.
+        """
 
         def hardness(machine: Machine) -> tuple[float, float]:
             fit = machine.solution.fit
@@ -88,17 +97,20 @@ class TrainedModel:
         return max(self.machines, key=hardness) if self.machines[1:] else self.machines[0]
 
     def inputs(self, points: Floats) -> Floats:
-        """What the kernel sees of these rows."""
+        """Returns these rows as the kernel sees them: filled, encoded and perhaps standardised."""
         return self.preparation(points)
 
     def decision(self, points: Floats) -> Floats:
-        """f, with a row for each machine. Gaps are filled. It is NaN for a row that has no feature
-        at all, and where f is not defined."""
+        """Returns f at these points, with a row for each machine.
+
+        Missing values are filled. The result is NaN for a point that has no feature at all, and
+        where f is not defined.
+        """
         is_empty = np.isnan(points).take(self.feature_columns, axis=1).all(axis=1)
         return np.where(is_empty, np.nan, self.decision_at(self.inputs(points)))
 
     def decision_at(self, inputs: Floats) -> Floats:
-        """f at these inputs of the kernel, with a row for each machine."""
+        """Returns f at these inputs of the kernel, with a row for each machine."""
         values, known = np.full((len(self.fits), len(inputs)), np.nan), np.isfinite(inputs).all(1)
         with np.errstate(all="ignore"):
             for row, fit in zip(values, self.fits, strict=True) if known.any() else ():
@@ -106,8 +118,11 @@ class TrainedModel:
         return np.where(np.isfinite(values), values, np.nan)
 
     def scores(self, decision: Floats) -> Floats:
-        """For each class, its votes or its f; −∞ for one with no machine. The first axis of
-        `decision` runs over the machines, and that of the result over the classes."""
+        """Returns each class's votes, or its f under one-vs-rest. A class with no machine gets −∞.
+
+        The first axis of `decision` runs over the machines, and that of the result over the
+        classes.
+        """
         scores = np.full((len(self.dataset.class_names), *decision.shape[1:]), -np.inf)
         for machine, fit, f in zip(self.machines, self.fits, decision, strict=True):
             negative, positive = machine.pair
@@ -120,14 +135,14 @@ class TrainedModel:
         return scores
 
     def _leaders(self, decision: Floats) -> Mask:
-        """For each class, whether no other class scores higher, except by rounding."""
+        """Returns, for each class, whether no other class scores higher by more than rounding."""
         scores = self.scores(decision)
         by_votes = self.machines[0].pair.negative is not None
         rounding = 0.0 if by_votes else max(fit.rounding for fit in self.fits)
         return np.asarray(scores >= scores.max(axis=0) - rounding)
 
     def is_tie(self, decision: Floats) -> Mask:
-        """Where f is 0, or several classes share the best score. The first of them then wins."""
+        """Returns where f is 0, or several classes share the best score. The first class wins."""
         if not self.settings.task.needs_classes:
             return np.zeros(decision.shape[1:], dtype=np.bool_)
         if len(self.fits) == 1:
@@ -135,7 +150,11 @@ class TrainedModel:
         return np.asarray(self._leaders(decision).sum(axis=0) > 1)
 
     def answers(self, decision: Floats) -> Floats:
-        """A class's place in `class_names`, a value, or ±1 for inlier and outlier. NaN as f is."""
+        """Returns the prediction for each of these values of f, or NaN where f is NaN.
+
+        A prediction is a class's place in `class_names`, a value, or ±1 for an inlier and an
+        outlier.
+        """
         if self.settings.task.needs_classes:
             answers = self._leaders(decision).argmax(axis=0).astype(np.float64)
         else:
@@ -146,12 +165,14 @@ class TrainedModel:
         return self.answers(self.decision(points))
 
     def predict_rows(self, rows: Indices) -> Floats:
-        """The answers for some of the dataset's own rows, even for one whose features are gaps."""
+        """Returns the predictions for some of the dataset's rows, even if all their features are
+        missing.
+        """
         return self.answers(self.decision_at(self.inputs(self.dataset.points[rows])))
 
     @cached_property
     def own_decision(self) -> Floats:
-        """`decision` at every row of the dataset, with the solver's own values where it has any."""
+        """The values of f at every row of the dataset, taken from the solver where it has them."""
         values = np.empty((len(self.fits), len(self.dataset)))
         inputs = self.inputs(self.dataset.points)
         for row, machine, fit in zip(values, self.machines, self.fits, strict=False):
@@ -163,12 +184,12 @@ class TrainedModel:
 
     @cached_property
     def predicted(self) -> Floats:
-        """The answer for every row of the dataset, the test rows among them."""
+        """The prediction for every row of the dataset, including the test rows."""
         return self.answers(self.own_decision)
 
     @cached_property
     def support_vectors(self) -> Indices:
-        """The rows that are one in any machine."""
+        """The rows that are a support vector of any machine."""
         is_support = np.zeros(len(self.dataset), dtype=np.bool_)
         for machine in self.machines:
             if fit := machine.solution.fit:
@@ -177,7 +198,7 @@ class TrainedModel:
 
     @cached_property
     def is_wrong(self) -> Mask:
-        """For every row, whether its prediction is another class than its own, or an outlier."""
+        """For every row, whether it is misclassified or is predicted to be an outlier."""
         task = self.settings.task
         return task.crossed_out(self.predicted, task.truth(self.dataset))
 
@@ -203,11 +224,11 @@ class TrainedModel:
 
     @property
     def _has_one_fit_to_all_rows(self) -> bool:
-        """Then the fit already knows every answer, which saves time on each frame of a drag."""
+        """Whether one fit already has every prediction, which saves time during a drag."""
         return len(self.machines) == 1 and len(self.machines[0].rows) == len(self.dataset)
 
     def scattered(self, machine: Machine, values: Floats, elsewhere: float = 0.0) -> Floats:
-        """A machine's value for each of its points, set out over all the rows of the dataset."""
+        """Spreads a machine's values for its own points over all the rows of the dataset."""
         spread = np.full((len(self.dataset), *values.shape[1:]), elsewhere)
         spread[machine.rows] = values
         return spread
@@ -221,7 +242,10 @@ def train(
     start: Sequence[float] | None = None,
     progress: Progress = unwatched,
 ) -> TrainedModel:
-    """`previous` only saves time, and `start` is a saved λ for each row. Raises InputError."""
+    """Trains the model of `settings` on the dataset. Raises InputError.
+
+    `previous` only saves time, and `start` is a saved λ for each row.
+    """
     training, rows, preparation = prepared(dataset, settings)
     if training is dataset and start is None and len(dataset.class_names) == 2:
         # One machine on the dataset as it stands, which a drag asks for on every frame.
@@ -262,8 +286,10 @@ def preparation_of(dataset: Dataset, settings: Settings) -> Preparation:
 
 
 def prepared(dataset: Dataset, settings: Settings) -> tuple[Dataset, Indices, Preparation]:
-    """The training set as the model sees it, where its rows stand in `dataset`, and the step that
-    prepares any other row in the same way. Raises InputError."""
+    """Returns the training set as the model sees it, its rows in `dataset`, and its preparation.
+
+    The preparation treats any other row in the same way. Raises InputError.
+    """
     preparation = preparation_of(dataset, settings)
     training = preparation.training_set()
     if settings.class_weights and settings.task.classes(training) is not None:
@@ -275,7 +301,7 @@ def prepared(dataset: Dataset, settings: Settings) -> tuple[Dataset, Indices, Pr
 
 
 def class_weights(training: Dataset, settings: Settings) -> Floats:
-    """For each class. Balanced, it is N/(classes × the class's count)."""
+    """Returns each class's weight. A balanced weight is N/(classes × the class's count)."""
     if settings.class_weights == "balanced":
         counts = training.class_counts
         return np.asarray(len(training) / np.maximum(np.count_nonzero(counts) * counts, 1))
@@ -284,7 +310,7 @@ def class_weights(training: Dataset, settings: Settings) -> Floats:
 
 
 def split(training: Dataset, settings: Settings) -> Iterator[tuple[Pair, Dataset, Indices]]:
-    """Each machine's pair, its training set, and where those rows stand in `training`."""
+    """Yields each machine's pair, its training set, and that set's rows in `training`."""
     every, names = np.arange(len(training)), training.class_names
     classes = settings.task.classes(training)
     if classes is None or len(names) == 2:

@@ -1,1 +1,1 @@
-"""What can be said of a dataset or a solution: separability, uniqueness, accuracy."""
+"""Analyses of a dataset or a solution, such as separability, uniqueness and accuracy."""

@@ -1,5 +1,7 @@
-"""The map of scores over C and γ, by cross-validation or on validation rows. A score is the
-accuracy, or for a regression the RMS error."""
+"""The map of scores over C and γ, by cross-validation or on validation rows.
+
+A score is the accuracy, or for a regression the RMS error.
+"""
 
 import math
 from dataclasses import dataclass, replace
@@ -24,7 +26,7 @@ VALUES_AT_ONCE = 8_000_000
 
 @dataclass(frozen=True, eq=False)
 class AccuracyMap:
-    """As far as it has been filled, which is row by row."""
+    """A map of scores over a grid of settings. It is filled row by row, and may be incomplete."""
 
     dataset: Dataset
     grid: ParameterGrid
@@ -43,8 +45,10 @@ class AccuracyMap:
         own: OwnValues | None = None,
         validation: Mask | None = None,
     ) -> Self:
-        """An empty map. `validation` marks test rows that score the cells in place of folds.
-        Raises InputError if the points or the model do not suit a map."""
+        """Returns an empty map. Raises InputError if the points or the model do not suit a map.
+
+        `validation` marks test rows that score the cells in place of folds.
+        """
         grid, task = ParameterGrid.of(dataset, settings, own), settings.task
         if validation is not None:
             return cls(dataset, grid, np.where(validation, 0, -1))
@@ -66,7 +70,7 @@ class AccuracyMap:
 
     @property
     def is_error(self) -> bool:
-        """Whether the scores are RMS errors, of which the least is the best."""
+        """Whether the scores are RMS errors, so that the lowest score is the best."""
         return self.grid.base.task.has_target
 
     @property
@@ -84,18 +88,20 @@ class AccuracyMap:
 
     @property
     def merits(self) -> Floats:
-        """The scores, signed so that more is better."""
+        """The scores, with a sign that makes a higher value better."""
         return -self.scores if self.is_error else self.scores
 
     @property
     def best(self) -> Cell | None:
-        """Of equally good cells, the smoothest: the least γ, and then the least C."""
+        """The cell with the best score. A tie goes to the lowest γ, and then to the lowest C."""
         if np.isnan(self.filled).all():
             return None
         return divmod(int(np.nanargmax(self.merits)), len(self.grid.penalties))
 
     def search(self, cell: Cell, settings: Settings, correction: Correction) -> Search:
-        """The record that this cell was chosen. `settings` are the study's, with its values."""
+        """Returns a record that this cell was chosen. `settings` are the study's, with the cell's
+        values.
+        """
         score, scored = float(self.scores[cell]), np.flatnonzero(self.folds >= 0)
         return Search.of(self.dataset, settings, score, correction, scored)
 
@@ -103,8 +109,10 @@ class AccuracyMap:
         return cell[0] * len(self.grid.penalties) + cell[1] < len(self.filled)
 
     def extended(self, progress: Progress = unwatched) -> Self:
-        """With one more row filled, or several if the points are few. `progress` is told the
-        share of the whole map. Raises InputError."""
+        """Returns the map with one more row filled, or several if the points are few.
+
+        `progress` is told the share of the whole map. Raises InputError.
+        """
         grid, (height, width) = self.grid, self.grid.shape
         first = len(self.filled) // width
         at_once = VALUES_AT_ONCE // (self.fold_count * len(self.dataset) ** 2)

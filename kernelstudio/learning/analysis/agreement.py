@@ -1,7 +1,7 @@
-"""Whether the background of a slice tells the truth about the points that are drawn on it.
+"""Counts the points whose prediction differs from the background of the slice that shows them.
 
 With more than two features a point does not lie in the slice. It is drawn at the nearest place in
-the slice, where the model may predict something else than it does for the point itself.
+the slice, where the model's prediction may differ from its prediction for the point itself.
 """
 
 from typing import NamedTuple
@@ -33,7 +33,10 @@ class Agreement(NamedTuple):
 
 
 def agreement(trained: TrainedModel, plane: Slice, places: Floats, component: int = 0) -> Agreement:
-    """Of the whole model, which must have a solution. `places` are those of all its rows."""
+    """Counts the disagreeing points of the whole model, which must have a solution.
+
+    `places` are the places of all its rows in the slice.
+    """
     task, first = trained.settings.task, trained.fits[0]
     with np.errstate(all="ignore"):
         if task.predicts:
@@ -51,7 +54,7 @@ def agreement(trained: TrainedModel, plane: Slice, places: Floats, component: in
 def pair_agreement(
     trained: TrainedModel, machine: Machine, plane: Slice, places: Floats
 ) -> Agreement:
-    """Of one of several machines, over the rows of its own classes."""
+    """Counts the disagreeing points of one binary classifier, among the rows of its own classes."""
     index, rows = trained.machines.index(machine), rows_of_pair(trained, machine)
     fit, own = trained.fits[index], trained.own_decision[index, rows]
     with np.errstate(all="ignore"):
@@ -60,7 +63,7 @@ def pair_agreement(
 
 
 def rows_of_pair(trained: TrainedModel, machine: Machine) -> Indices:
-    """The rows of the classes that the machine tells apart, with their test rows."""
+    """Returns the rows of a binary classifier's classes, including their test rows."""
     classes = trained.settings.task.classes(trained.dataset)
     if classes is None or machine.pair.negative is None:
         return np.arange(len(trained.dataset))
@@ -68,7 +71,7 @@ def rows_of_pair(trained: TrainedModel, machine: Machine) -> Indices:
 
 
 def tolerance(trained: TrainedModel) -> float:
-    """By how much two answers may differ and still agree. It is 0 unless they are values."""
+    """Returns how much two predictions may differ and still agree: 0, except in regression."""
     task = trained.settings.task
     truth = task.truth(trained.dataset)
     if truth is None or not task.has_target:

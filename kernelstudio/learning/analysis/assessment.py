@@ -1,4 +1,4 @@
-"""A model's held-out score, with its training score and what is known of any search behind it."""
+"""Combines a model's test score with its training score, and with any search that affects it."""
 
 from collections.abc import Sequence
 from enum import Enum, auto
@@ -17,7 +17,7 @@ from kernelstudio.learning.training import TrainedModel
 
 
 class Standing(Enum):
-    """What part the scored rows played in choosing the settings."""
+    """Whether and how the scored rows were used to choose the settings."""
 
     HELD_OUT = auto()  # none, and no search chose the settings
     UNTOUCHED = auto()  # none, although a search on other rows chose the settings
@@ -27,14 +27,17 @@ class Standing(Enum):
 
     @property
     def has_won(self) -> bool:
-        """Whether the score won a search, or may have, and so is no held-out score."""
+        """Whether the score was, or may have been, the best of a search. It is then too high."""
         return self in (Standing.CORRECTED, Standing.FLATTERING)
 
 
 def standing_of(
     searches: Sequence[Search], dataset: Dataset, settings: Settings, *, on_test_rows: bool
 ) -> tuple[Standing, Search | None]:
-    """For a score on the dataset's test rows, or else by cross-validation of its training rows."""
+    """Returns how the scored rows were used to choose the settings, and the search that used them.
+
+    The score is on the dataset's test rows, or else from cross-validation of its training rows.
+    """
 
     def judged(search: Search) -> Standing:
         same_training, same_test = search.unchanged(dataset)
@@ -74,12 +77,12 @@ class Assessment(NamedTuple):
 
     @property
     def training(self) -> Evaluation:
-        """On the rows that the model was fitted to."""
+        """The evaluation on the rows that the model was trained on."""
         return on_rows(self.trained, training_rows(self.trained.dataset))
 
     @property
     def estimate(self) -> float | None:
-        """The score to expect on new rows, where `found` itself won a search."""
+        """The score to expect on new rows, if `found` was the best score of a search."""
         is_corrected = self.standing is Standing.CORRECTED
         return self.search.estimate if self.search and is_corrected else None
 
@@ -87,7 +90,10 @@ class Assessment(NamedTuple):
 def tested(
     trained: TrainedModel, folds: int = FOLDS, seed: int = 0, progress: Progress = unwatched
 ) -> Evaluation:
-    """On the test rows or, if there are none, in at most so many folds. Raises InputError."""
+    """Evaluates the model on its test rows or, if there are none, in at most this many folds.
+
+    Raises InputError.
+    """
     dataset, settings = trained.dataset, trained.settings
     if not settings.task.predicts:
         raise InputError(tr("This model makes no predictions, so there is nothing to test."))

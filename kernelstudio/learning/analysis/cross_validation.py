@@ -24,7 +24,10 @@ Refit = Callable[[Dataset, Settings], Settings]
 
 
 def fold_count(dataset: Dataset, task: Task, most: int = FOLDS) -> int:
-    """`most`, or fewer if the points are few. Raises InputError if two are too many."""
+    """Returns the number of folds, which is `most` unless the points are few.
+
+    Raises InputError if the points are too few for two folds.
+    """
     if not task.predicts:
         raise InputError(tr("This model makes no predictions, so it cannot be cross-validated."))
     sizes = sorted(map(len, shuffled_strata(dataset, task, training_rows(dataset), 0)))
@@ -40,8 +43,11 @@ def fold_count(dataset: Dataset, task: Task, most: int = FOLDS) -> int:
 
 
 def stratified_folds(dataset: Dataset, task: Task, count: int, seed: int = 0) -> Indices:
-    """Each row's fold, or −1 for a test row or a row of weight 0. The folds differ by at most one
-    point, in size and in each class. Raises InputError if the rows do not allow so many."""
+    """Returns each row's fold, or −1 for a test row or a row of weight 0.
+
+    The folds differ by at most one point, in size and in each class. Raises InputError if the rows
+    are too few for this many folds.
+    """
     fold_count(dataset, task)
     rows = training_rows(dataset)
     if not 2 <= count <= len(rows):
@@ -55,7 +61,9 @@ def stratified_folds(dataset: Dataset, task: Task, count: int, seed: int = 0) ->
 
 
 def without_fold(dataset: Dataset, folds: Indices, fold: int) -> Dataset:
-    """With this fold among its test rows, so that nothing is fitted to it."""
+    """Returns the dataset with this fold among its test rows, so that nothing is fitted to the
+    fold.
+    """
     is_test = folds == fold
     return replace(
         dataset, is_test=is_test if dataset.is_test is None else is_test | dataset.is_test
@@ -64,7 +72,10 @@ def without_fold(dataset: Dataset, folds: Indices, fold: int) -> Dataset:
 
 @contextmanager
 def refusing_as_a_whole(dataset: Dataset, settings: Settings, progress: Progress) -> Iterator[None]:
-    """A fold numbers and counts its points afresh, so a refusal should come from all of them."""
+    """Replaces an InputError from a fold with the error that the whole dataset gives.
+
+    A fold numbers and counts its points differently, so its own message could mislead.
+    """
     try:
         yield
     except InputError:
@@ -79,7 +90,7 @@ def fold_models(
     progress: Progress = unwatched,
     refit: Refit | None = None,
 ) -> Iterator[tuple[Indices, TrainedModel]]:
-    """Each fold's rows, and the model of the other folds, unless that has no solution."""
+    """Yields each fold's rows with the model trained on the other folds, if that has a solution."""
     count = int(folds.max()) + 1
     for fold in range(count):
         watch = part_of(progress, fold, count)
@@ -99,9 +110,11 @@ def cross_validated(
     progress: Progress = unwatched,
     refit: Refit | None = None,
 ) -> Evaluation:
-    """Of the training rows, with NaN for those of a fold that has no solution. The preparation,
-    balanced weights and a lift's μ are fitted inside each fold, and so is whatever `refit` works
-    out from the training rows. Raises InputError."""
+    """Evaluates the model on its training rows by cross-validation. Raises InputError.
+
+    The rows of a fold that has no solution get NaN. The preparation, balanced weights and a lift's
+    μ are fitted inside each fold, and so is whatever `refit` works out from the training rows.
+    """
     assigned = stratified_folds(dataset, settings.task, folds, seed)
     predicted, f = np.full((2, len(dataset)), np.nan)
     for held, trained in fold_models(dataset, settings, assigned, progress, refit):

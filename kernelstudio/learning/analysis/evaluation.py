@@ -1,4 +1,4 @@
-"""How well a model does on rows that it was not trained on: test rows, or each fold in turn."""
+"""Measures how well a model predicts rows that it was not trained on: test rows, or each fold."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,7 +15,9 @@ from kernelstudio.learning.training import TrainedModel
 
 
 class Roc(NamedTuple):
-    """The share of each class that is called positive, as the threshold on f falls."""
+    """The ROC curve: the share of each class that is predicted positive, as the threshold on f
+    falls.
+    """
 
     false_positives: Floats
     true_positives: Floats
@@ -28,7 +30,10 @@ class Roc(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
-    """What does not apply to the task, or needs a truth that the rows lack, is None."""
+    """The predictions for some rows, and the scores that follow from them.
+
+    A score is None if it does not apply to the task, or needs right answers that the rows lack.
+    """
 
     dataset: Dataset
     task: Task
@@ -45,12 +50,16 @@ class Evaluation:
 
     @property
     def unanswered(self) -> int:
-        """How many rows have no prediction: their fold has no solution, or f is not defined."""
+        """The number of rows with no prediction, because their fold has no solution or f is
+        undefined.
+        """
         return int(np.isnan(self.predicted).sum())
 
     @cached_property
     def confusion(self) -> NDArray[np.intp] | None:
-        """A row for each true class and a column for each predicted one."""
+        """The confusion matrix, with a row for each true class and a column for each predicted
+        class.
+        """
         if self.truth is None or not self.task.needs_classes:
             return None
         count, known = len(self.dataset.class_names), ~np.isnan(self.predicted)
@@ -67,12 +76,14 @@ class Evaluation:
 
     @property
     def mistakes(self) -> Indices:
-        """The rows that get another class than their own."""
+        """The rows that are misclassified."""
         return self.rows[:0] if self.confusion is None else self.rows[self.predicted != self.truth]
 
     @property
     def recalls(self) -> Floats | None:
-        """For each class, the share of its rows that are right. NaN for one with no rows."""
+        """For each class, the share of its rows that are classified correctly. NaN if it has no
+        rows.
+        """
         if self.confusion is None or self.truth is None:
             return None
         counts = np.bincount(self.truth.astype(np.intp), minlength=len(self.confusion))
@@ -80,8 +91,9 @@ class Evaluation:
 
     @property
     def precisions(self) -> Floats | None:
-        """For each class, the share of the rows predicted as it that are right. NaN for a class
-        that is never predicted."""
+        """For each class, the share of its predictions that are correct. NaN if it is never
+        predicted.
+        """
         if self.confusion is None:
             return None
         counts = self.confusion.sum(axis=0)
@@ -99,7 +111,7 @@ class Evaluation:
 
     @cached_property
     def roc(self) -> Roc | None:
-        """It needs exactly two classes, a row of each, and f at every row."""
+        """The ROC curve. It needs exactly two classes, a row of each class, and f at every row."""
         if self.confusion is None or self.truth is None or self.decision is None:
             return None
         if len(self.confusion) != 2 or self.unanswered or np.ptp(self.truth) == 0:
@@ -122,7 +134,7 @@ class Evaluation:
 
     @property
     def rmse(self) -> float | None:
-        """NaN if a row has no prediction."""
+        """The root mean square error. It is NaN if a row has no prediction."""
         return None if self.residuals is None else float(np.sqrt(np.mean(self.residuals**2)))
 
     @property
@@ -134,14 +146,17 @@ class Evaluation:
 
     @property
     def losses(self) -> Floats:
-        """For each row, its squared error, or else 1 if it is wrong. NaN with no prediction."""
+        """Each row's squared error or, in classification, 1 if it is misclassified and 0 if not.
+
+        A row with no prediction gets NaN.
+        """
         if self.residuals is not None:
             return self.residuals**2
         return np.where(np.isnan(self.predicted), np.nan, self.predicted != self.truth)
 
     @property
     def baseline(self) -> float | None:
-        """The score of always giving `guess`."""
+        """The score of always predicting `guess`."""
         if self.guess is None:
             return None
         return replace(self, predicted=np.full(len(self.rows), self.guess)).score
@@ -152,7 +167,7 @@ class Evaluation:
 
     @property
     def fold_scores(self) -> Floats | None:
-        """NaN for a fold in which a row has no prediction."""
+        """The score of each fold. It is NaN for a fold in which a row has no prediction."""
         if self.fold_count is None or self.truth is None:
             return None
         parts = (self.folds == fold for fold in range(self.fold_count))
@@ -170,14 +185,14 @@ class Evaluation:
 
     @property
     def outliers(self) -> Indices | None:
-        """The rows that a model crosses out although they have no truth to be held to."""
+        """The rows that are predicted to be outliers, for a task that has no right answers."""
         if self.task.is_supervised or not self.task.predicts:
             return None
         return self.rows[self.task.crossed_out(self.predicted, None)]
 
 
 def on_test_rows(trained: TrainedModel) -> Evaluation | None:
-    """None if there are no test rows, or there is no model."""
+    """Evaluates the model on its test rows. Returns None without test rows or a model."""
     dataset = trained.dataset
     if dataset.is_test is None or not trained.fits:
         return None
@@ -185,14 +200,14 @@ def on_test_rows(trained: TrainedModel) -> Evaluation | None:
 
 
 def on_rows(trained: TrainedModel, rows: Indices) -> Evaluation:
-    """On some of the model's own dataset."""
+    """Evaluates the model on some rows of its own dataset."""
     dataset, task = trained.dataset, trained.settings.task
     f = trained.own_decision[0, rows] if len(trained.fits) == 1 else None
     return Evaluation(dataset, task, rows, trained.predicted[rows], f, guess=guess(dataset, task))
 
 
 def on_other_rows(trained: TrainedModel, other: Dataset) -> Evaluation:
-    """On every row of a dataset that has the same columns and classes."""
+    """Evaluates the model on every row of another dataset with the same columns and classes."""
     task, decision = trained.settings.task, trained.decision(other.points)
     rows, f = np.arange(len(other)), decision[0] if len(decision) == 1 else None
     answers = trained.answers(decision)
@@ -200,7 +215,7 @@ def on_other_rows(trained: TrainedModel, other: Dataset) -> Evaluation:
 
 
 def guess(dataset: Dataset, task: Task) -> float | None:
-    """The training rows' mean value, or their commonest class. Of several, it is the first."""
+    """Returns the training rows' mean value, or most common class. A tie goes to the first."""
     truth, rows = task.truth(dataset), training_rows(dataset)
     if truth is None or not len(rows):
         return None
@@ -210,7 +225,7 @@ def guess(dataset: Dataset, task: Task) -> float | None:
 
 
 def held_out(dataset: Dataset, task: Task, share: float, seed: int = 0) -> Dataset:
-    """With this share of each class, drawn at random, as its only test rows.
+    """Returns the dataset with a random `share` of each class as its only test rows.
 
     A row of weight 0 is never drawn.
     """
@@ -221,7 +236,7 @@ def held_out(dataset: Dataset, task: Task, share: float, seed: int = 0) -> Datas
 
 
 def shuffled_strata(dataset: Dataset, task: Task, rows: Indices, seed: int) -> list[Indices]:
-    """These rows in random order: class by class for a classifier, and otherwise all together."""
+    """Returns these rows in random order, grouped by class if the model learns classes."""
     shuffled = np.random.default_rng(seed).permutation(rows)
     if (classes := task.classes(dataset)) is None:
         return [shuffled]

@@ -1,4 +1,4 @@
-"""Whether convex hulls meet, in long decimals, for cases that double precision cannot settle."""
+"""Decides with long decimals whether convex hulls meet, where double precision cannot decide it."""
 
 import math
 from decimal import Decimal, localcontext
@@ -21,7 +21,7 @@ _LONG_ZERO, _LONG_PIVOT = Decimal("1e-120"), Decimal("1e-140")
 def exact_witness(
     kernel: Kernel, points: Floats, labels: Floats, start: Indices, progress: Progress
 ) -> Floats | None:
-    """Weights under which the classes give the same φ, or None if the points are separable.
+    """Returns weights under which both classes give the same φ, or None if they are separable.
 
     The points are read as the decimals that they print as, so 0.1, 0.2 and 0.3 are evenly spaced.
     """
@@ -38,7 +38,7 @@ def exact_witness(
 
 
 def _features(kernel: Kernel, points: Decimals) -> Decimals:
-    """Columns that, with a constant, span the same functions as φ."""
+    """Returns columns that, together with a constant, span the same functions as φ."""
     if (polynomial := kernel.as_polynomial()) is None:
         return np.asarray(kernel.features(points))  # type: ignore[arg-type]
     points = _evened(points) if polynomial.coef0 else points
@@ -56,8 +56,11 @@ def _evened(columns: Decimals) -> Decimals:
 def origin_in_hull(
     rows: Decimals, chosen: list[int], progress: Progress
 ) -> tuple[list[int], Decimals] | None:
-    """Rows, and convex weights under which they sum to 0. By Wolfe's method for the point of a
-    hull nearest the origin, from the rows in `chosen`."""
+    """Returns rows and convex weights under which they sum to 0, or None if there are none.
+
+    This is Wolfe's method for the point of a convex hull nearest the origin. It starts from the
+    rows in `chosen`.
+    """
     products = {i: rows.dot(rows[i]) for i in chosen}
     weights = np.full(len(chosen), 1 / Decimal(len(chosen)))
     while True:  # every row that enters brings the point nearer, so this ends
@@ -82,7 +85,7 @@ def origin_in_hull(
 
 
 def _affine_nearest(gram: Decimals) -> Decimals | int:
-    """Solves G·u = 1 by elimination and scales u to sum to 1, or gives the row of a zero pivot."""
+    """Solves G·u = 1 and scales u to sum to 1, or returns the row of a zero pivot."""
     size = len(gram)
     system = np.column_stack([gram, np.full(size, Decimal(1))])
     for k in range(size):

@@ -1,4 +1,4 @@
-"""Cross-validated predictions for many values of C at once, for one or more kernels."""
+"""Computes cross-validated predictions for many values of C at once, for one or more kernels."""
 
 from collections.abc import Callable, Sequence
 
@@ -31,8 +31,11 @@ def grid_predictions(
     values: Sequence[float],
     progress: Progress,
 ) -> Floats:
-    """What `cross_validated` predicts for each point, under each of `rows` with each of the rising
-    `values` for the parameter of this name. NaN for test rows too. Raises InputError."""
+    """Returns each point's cross-validated prediction for every cell of a grid. Raises InputError.
+
+    The cells are each of the settings in `rows`, with each of the rising `values` for the parameter
+    of this name. A test row gets NaN, and so does a fold with no solution.
+    """
     predicted = np.full((len(rows), len(values), len(dataset)), np.nan)
     count = int(folds.max()) + 1
     with refusing_as_a_whole(dataset, rows[0], progress):
@@ -61,7 +64,10 @@ def grid_predictions(
 
 
 def _suits_path(settings: Settings, training: Dataset) -> bool:
-    """Explicit features are quicker to solve on than their Gram matrix, and more accurate."""
+    """Whether `penalty_path` can and should solve these settings.
+
+    Explicit features are quicker and more accurate to solve on than their Gram matrix.
+    """
     is_posed = settings.model_kind is Svr or (
         settings.model_kind is SoftMargin and training.has_two_classes
     )
@@ -80,8 +86,10 @@ def _along_path(
     penalties: Sequence[float],
     progress: Progress,
 ) -> Floats:
-    """What one fold's machines predict for the held-out points, with a row for each C. They decide
-    as in `TrainedModel`."""
+    """Returns one fold's predictions for its held-out points, with a row for each C.
+
+    The binary classifiers are combined as in `TrainedModel`.
+    """
     machine_code.load_from_cache()
     model = settings.with_values(**{PENALTY.name: 1.0}).estimator()
     assert isinstance(model, SoftMargin | Svr)
@@ -124,8 +132,10 @@ def _decisions(
     penalties: Sequence[float],
     progress: Progress,
 ) -> tuple[Floats, Floats]:
-    """One machine's f at the held-out points, and the rounding in it. Both have a row for each C,
-    and f is NaN where there is no solution."""
+    """Returns one machine's f at the held-out points, and the rounding error in f.
+
+    Both have a row for each C, and f is NaN where there is no solution.
+    """
     done = 0
     problem = model.problem(training, kernel, lambda _: progress(done / len(penalties)))
     alphas = np.zeros((len(penalties), len(problem.gram)))

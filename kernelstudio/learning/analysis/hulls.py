@@ -1,4 +1,4 @@
-"""Do the two classes' convex hulls meet in feature space?
+"""Decides whether the convex hulls of the two classes meet in feature space.
 
 With ψ = y·(φ, 1), they meet exactly when the origin lies in the hull of the ψᵢ. Otherwise the
 point of that hull nearest the origin is a separating direction. Neither answer depends on the
@@ -90,7 +90,7 @@ def verdict(
 
 
 def _confirmed(found: HullTest, dataset: Dataset, kernel: Kernel, progress: Progress) -> HullTest:
-    """The verdict, unless rounding may be all that makes the hulls meet."""
+    """Checks a finding that the convex hulls only touch, since rounding alone could cause that."""
     if found.witness is None or not found.is_touching:
         return found
     points, labels, blamed = dataset.points, dataset.labels, found.deciding
@@ -111,14 +111,14 @@ def _confirmed(found: HullTest, dataset: Dataset, kernel: Kernel, progress: Prog
 
 
 def _resolves(kernel: Kernel, points: Floats) -> bool:
-    """Whether φ in double precision keeps what tells these points apart."""
+    """Whether φ in double precision keeps the differences between these points."""
     sizes = kernel.rounding_scale(points)
     steps = np.diff(np.sort(points, axis=0), axis=0)
     return bool(((steps == 0) | (steps >= LEAST_STEP * sizes)).all())
 
 
 def _hides_features(gram: KernelGram, rank: int) -> bool:
-    """Whether the points' place or scale may be why K has no higher rank."""
+    """Whether the position or scale of the points may be the reason for the low rank of K."""
     size, spreads = float(np.abs(gram.points).max()), np.ptp(gram.points, axis=0)
     if size <= PLAIN_SCALE and (PLAIN_SCALE * spreads[spreads > 0] >= max(size, 1)).all():
         return False
@@ -128,14 +128,14 @@ def _hides_features(gram: KernelGram, rank: int) -> bool:
 
 
 def _is_witness(gram: KernelGram, weights: Floats) -> bool:
-    """Whether the kernel itself puts the two classes' points together, to within its rounding."""
+    """Whether these weights give both classes the same φ, to within rounding."""
     used = weights.nonzero()[0]
     terms = weights[used] * gram.block(used, used) * weights[used, None]
     return bool(abs(terms.sum()) <= 8 * EPSILON * np.abs(terms).sum())
 
 
 def _contradiction(dataset: Dataset) -> Indices | None:
-    """The same point in both classes, which no function can separate."""
+    """Returns two rows that are the same point in different classes, or None if there are none."""
     across = np.sort(dataset.points[:, 0])
     if (across[1:] != across[:-1]).all():
         return None
@@ -146,7 +146,7 @@ def _contradiction(dataset: Dataset) -> Indices | None:
 
 
 def _middle_and_scale(rows: Floats) -> tuple[Floats, Floats]:
-    """Each row's middle and typical distance from it, whatever a few outliers do."""
+    """Returns each row's middle and its typical distance from it. A few outliers change neither."""
     sample = np.sort(rows[:, spread(rows.shape[1], 64)], axis=1)
     count = sample.shape[1]
     middle = sample[:, count // 2]
@@ -156,7 +156,7 @@ def _middle_and_scale(rows: Floats) -> tuple[Floats, Floats]:
 
 
 def _known_features(kernel: Kernel, points: Floats) -> tuple[Floats, Floats] | None:
-    """Rows that span the same functions as φ, and the rounding in each."""
+    """Returns rows that span the same functions as φ, and the rounding error in each row."""
     if (polynomial := kernel.as_polynomial()) is None or not kernel.is_mercer:
         features = kernel.features(points)
         if features is None:
@@ -224,7 +224,7 @@ def _class_totals(weights: Floats, labels: Floats) -> Floats:
 
 
 def _surrounds_origin(simplex: Floats, blur: Floats) -> bool:
-    """Whether the origin stays inside when each corner (ψᵢ, 1) moves by up to its `blur`."""
+    """Whether the origin stays in the convex hull if each (ψᵢ, 1) moves by up to its `blur`."""
     try:
         inverse = np.linalg.inv(simplex)
     except np.linalg.LinAlgError:  # too few corners, or a flat simplex
@@ -236,8 +236,11 @@ def _surrounds_origin(simplex: Floats, blur: Floats) -> bool:
 def _nearest_to_origin(
     vectors: Floats, blur: Floats, chosen: Indices, progress: Progress
 ) -> tuple[bool | None, Indices, Floats]:
-    """Lawson and Hanson's method for min ‖Au − e‖ with u ≥ 0. A's columns are the (ψᵢ, 1), each
-    known to within its `blur`, and e is the last unit vector."""
+    """Solves min ‖Au − e‖ with u ≥ 0, by Lawson and Hanson's method.
+
+    The columns of A are the (ψᵢ, 1), each known to within its `blur`, and e is the last unit
+    vector.
+    """
     chosen = chosen if 0 < len(chosen) <= len(vectors) else np.zeros(1, dtype=np.intp)
     shares, best = np.full(len(chosen), 1 / len(chosen)), np.inf
     qr, is_fresh = UpdatedQR(vectors[:, chosen]), True

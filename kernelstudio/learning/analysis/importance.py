@@ -1,4 +1,4 @@
-"""Which features matter: how much worse the held-out score gets when one of them is shuffled."""
+"""Measures each feature's importance: how much worse the test score gets when it is shuffled."""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
@@ -36,7 +36,7 @@ class Importances(NamedTuple):
 
 
 def shuffles(count: int, seed: int = 0) -> list[Indices]:
-    """The orders in which so many rows are shuffled. Every feature gets the same ones."""
+    """Returns the orders in which this many rows are shuffled. All features share them."""
     random = np.random.default_rng(seed)
     return [random.permutation(count) for _ in range(SHUFFLES)]
 
@@ -48,8 +48,11 @@ def importances(
     seed: int = 0,
     progress: Progress = unwatched,
 ) -> Importances:
-    """On the test rows of `test`, which may be the model's own dataset, or else in at most so
-    many folds. A category is shuffled as one feature. Raises InputError."""
+    """Measures each feature's importance on the test rows of `test`, or else by cross-validation.
+
+    `test` may be the model's own dataset, and `folds` is the most folds to use. A category is
+    shuffled as one feature. Raises InputError.
+    """
     dataset, task = trained.dataset if test is None else test, trained.settings.task
     if not task.is_supervised:
         raise InputError(
@@ -100,8 +103,10 @@ def importances(
 
 
 def _answering(trained: TrainedModel) -> Callable[[Floats], Floats]:
-    """The model's answers for inputs of its kernel. Machines share most of their support vectors,
-    so each value of κ is worked out once for them all."""
+    """Returns a function that gives the model's predictions for inputs of its kernel.
+
+    Machines share most of their support vectors, so each value of κ is computed once for them all.
+    """
     fits, kernel = trained.fits, trained.fits[0].kernel
     is_shared = all(isinstance(fit.function, Expansion) and fit.kernel == kernel for fit in fits)
     if len(fits) == 1 or not is_shared:

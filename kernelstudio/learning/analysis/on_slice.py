@@ -1,4 +1,4 @@
-"""f on the plane that a view shows, as a function of places in the user's own units."""
+"""Evaluates f on the plane that a view shows, at places that are given in the user's own units."""
 
 from dataclasses import dataclass, replace
 
@@ -19,7 +19,7 @@ from kernelstudio.learning.kernels.kernels import (
 
 @dataclass(frozen=True, eq=False)
 class Restriction:
-    """`function` at origin + u·axes[0] + v·axes[1], for each place (u, v)."""
+    """A function of the place (u, v), which is `function` at origin + u·axes[0] + v·axes[1]."""
 
     function: DecisionFunction
     origin: Floats
@@ -44,7 +44,7 @@ class Restriction:
 
 @dataclass(frozen=True, eq=False)
 class InBands:
-    """`function` on a slice with a category along an axis. It is constant across a word's band."""
+    """A function on a slice with a category as an axis. It is constant in each word's band."""
 
     function: DecisionFunction
     plane: Slice
@@ -62,7 +62,7 @@ class InBands:
 
 
 def on_slice(plane: Slice, function: DecisionFunction) -> DecisionFunction:
-    """A function of the kernel's inputs, as a function of the places (u, v) on `plane`."""
+    """Turns a function of the kernel's inputs into a function of the places (u, v) on `plane`."""
     origin, axes = plane.origin, plane.axes
     if not (plane.is_flat or isinstance(function, Constant)):
         return InBands(function, plane)

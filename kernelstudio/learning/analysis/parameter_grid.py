@@ -26,7 +26,7 @@ OwnValues = Mapping[str, tuple[float, ...]]  # rising, by the name of one of tho
 
 
 def _half_decades(first: int, last: int) -> tuple[float, ...]:
-    """1, 3, 10, 30 and so on, from one power of ten to another."""
+    """Returns 1, 3, 10, 30 and so on, from one power of ten to another."""
     return tuple(float(f"{3 if n % 2 else 1}e{n // 2}") for n in range(2 * first, 2 * last + 1))
 
 
@@ -39,14 +39,17 @@ def varied_penalty(model: str) -> Parameter | None:
 
 
 def held_fixed(settings: Settings) -> Settings:
-    """What all the cells of a map share. A model with no C or α gives way to its task's first."""
+    """Returns the settings that all the cells of a map share.
+
+    A model with no C or α is replaced by the default model of its task.
+    """
     model = settings.model if varied_penalty(settings.model) else default_model(settings.task)
     used = {*settings.kernel_kind.parameters, *MODELS[model].parameters} - {GAMMA, PENALTY, ALPHA}
     return replace(settings, model=model, values={p.name: settings.values[p.name] for p in used})
 
 
 class ParameterGrid(NamedTuple):
-    """The problems to try. Without a γ it has one row, and `gammas` is empty."""
+    """The settings that a search tries. Without a γ, there is one row and no `gammas`."""
 
     base: Settings
     across: Parameter  # C, or α for kernel ridge
@@ -56,8 +59,11 @@ class ParameterGrid(NamedTuple):
 
     @classmethod
     def of(cls, dataset: Dataset, settings: Settings, own: OwnValues | None = None) -> Self:
-        """The user's `own` values take the place of the usual ones, where they apply to the model.
-        Raises InputError for a task that has no right answers."""
+        """Returns the grid for this dataset. Raises InputError for a task that has no right
+        answers.
+
+        The user's `own` values replace the usual ones, where they apply to the model.
+        """
         grid, own = cls._usual(dataset, settings), own or {}
         own = {name: own[name] for name in own.keys() & grid.varied}
         bandwidths = own.get(BANDWIDTH.name, ())[::-1]
@@ -90,13 +96,13 @@ class ParameterGrid(NamedTuple):
 
     @property
     def varied(self) -> set[str]:
-        """The names under which it takes the user's own values."""
+        """The names of the parameters for which the user may give values."""
         widths = [GAMMA.name, *[BANDWIDTH.name] * self.base.kernel_kind.has_bandwidth]
         return {self.across.name, *(widths if self.gammas else ())}
 
     @property
     def width(self) -> Parameter:
-        """What its rows are named by."""
+        """The parameter that labels the rows: σ if the user gave σ, and otherwise γ."""
         return BANDWIDTH if self.bandwidths else GAMMA
 
     def values(self, cell: Cell) -> dict[str, float]:
@@ -105,7 +111,7 @@ class ParameterGrid(NamedTuple):
         return {self.across.name: self.penalties[column]} | gamma
 
     def as_given(self, cell: Cell) -> dict[str, float]:
-        """With σ in place of γ, if the user gave σ."""
+        """Returns the cell's values, with σ in place of γ if the user gave σ."""
         if not self.bandwidths:
             return self.values(cell)
         return {self.across.name: self.penalties[cell[1]], BANDWIDTH.name: self.bandwidths[cell[0]]}
@@ -115,7 +121,9 @@ class ParameterGrid(NamedTuple):
         return ", ".join(f"{tr(parameter.label)} = {short(value)}" for parameter, value in pairs)
 
     def position(self, settings: Settings) -> tuple[float, float] | None:
-        """The row and column of these settings, between cells if need be. None if off the grid."""
+        """Returns the row and column of these settings, perhaps between cells, or None off the
+        grid.
+        """
         row = _place(settings.values[GAMMA.name], self.gammas) if self.gammas else 0.0
         column = _place(settings.values[self.across.name], self.penalties)
         is_same = (settings.model, settings.space) == (self.base.model, self.base.space)

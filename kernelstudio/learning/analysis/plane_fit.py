@@ -1,8 +1,9 @@
-"""Turns a plane about the mean until it shows a model as truly as a plane can.
+"""Turns a plane about the mean until it shows the model's predictions as truly as it can.
 
 The aim is that the model predicts the same at a point's place in the plane as at the point itself.
-The plane is fitted to predictions and never to labels, so it cannot hide a mistake. The method is
-in docs/maths.md. It uses no randomness but a fixed sample of the rows, so it can be repeated.
+The plane is fitted to predictions and never to labels, so it cannot hide a misclassified point. The
+method is in docs/maths.md. Its only randomness is a fixed sample of the rows, so it gives the same
+plane every time.
 """
 
 from collections.abc import Iterator
@@ -31,7 +32,9 @@ HOPELESS = 0.3
 
 
 class Round(NamedTuple):
-    """One run of L-BFGS. Each takes longer than the one before, so it needs more cause."""
+    """One run of L-BFGS. Each round is slower than the last, so it runs only if more points
+    disagree.
+    """
 
     sharpness: float  # with which its loss tells the two sides apart
     rows: int
@@ -63,9 +66,10 @@ class FittedPlane:
 def fitted_plane(
     trained: TrainedModel, held: FittedPlane | None, pair: Pair | None, progress: Progress
 ) -> FittedPlane:
-    """The plane for a model that predicts and has a solution. It is `held` while that will do.
+    """Returns the plane for a model that predicts and has a solution.
 
-    If no plane shows all of several machines truly, it is the plane for the `pair` in focus.
+    The `held` plane is kept while it is good enough. If no plane shows all the binary classifiers
+    truly, the result is the plane for the `pair` in focus.
     """
     machines = trained.machines if len(trained.machines) > 1 else ()
     focus = next((each for each in machines if each.pair == pair), None)

@@ -1,4 +1,4 @@
-"""What fitting a plane minimises, with its gradient, for any model and kernel."""
+"""The loss that a fitted plane minimises, with its gradient, for any model and kernel."""
 
 import numpy as np
 
@@ -45,7 +45,7 @@ class _Terms:
 
 
 class PlaneLoss:
-    """A smooth stand-in for the share of points that disagree, as a function of the two axes."""
+    """A smooth approximation of the share of disagreeing points, as a function of the two axes."""
 
     def __init__(
         self, trained: TrainedModel, focus: Machine | None, mean: Floats, progress: Progress
@@ -82,7 +82,9 @@ class PlaneLoss:
             self._sides = 1.0 * (predicted == positive) - (predicted == negative)
 
     def __call__(self, flat: Floats, sharpness: float, rows: int) -> tuple[float, Floats]:
-        """The loss and its gradient. The axes need not have length 1, nor be at right angles."""
+        """Returns the loss and its gradient. The axes need not have length 1, or be at right
+        angles.
+        """
         self._progress(None)
         axes, offsets = flat.reshape(2, -1), self._offsets[:rows]
         dual = np.linalg.pinv(axes @ axes.T) @ axes  # so that dual.T @ axes projects on the plane
@@ -103,7 +105,9 @@ class PlaneLoss:
         return loss, gradient.ravel() / len(offsets)
 
     def steepest_plane(self, rows: int) -> list[Floats]:
-        """The plane along which the machines' f change most on average, unless f overflows."""
+        """Returns the plane along which f changes most on average, in a list that is empty on
+        overflow.
+        """
         offsets = self._offsets[:rows]
         machines = np.diag(1 / self._sizes)
         inputs = self._mean + offsets[: max(1, GRADIENTS // len(machines))]
@@ -120,8 +124,10 @@ class PlaneLoss:
         return [axes]
 
     def upright(self, axes: Floats, like: Floats | None) -> Floats:
-        """Unit axes at right angles for the same plane, as near as can be to `like`.
-        Without it, the points spread most along the first."""
+        """Returns unit axes at right angles for the same plane, as near as possible to `like`.
+
+        Without `like`, the points spread most along the first axis.
+        """
         basis = np.linalg.qr(axes.T).Q.T
         if like is not None:
             left, _, right = np.linalg.svd(like @ basis.T)
@@ -131,8 +137,10 @@ class PlaneLoss:
         return np.asarray(axes * np.sign(axes[(0, 1), np.abs(axes).argmax(axis=1)])[:, None])
 
     def _pulls(self, terms: _Terms, seen: Floats, inputs: Floats, slopes: Floats) -> Floats:
-        """Turns a loss's slopes in each f into its slopes in the inputs. `seen` are the same
-        points in the coordinates of the `terms`."""
+        """Turns a loss's slopes in each f into its slopes in the inputs.
+
+        `seen` holds the same points as `inputs`, in the coordinates of the `terms`.
+        """
         pulls, sizes = np.zeros_like(inputs), np.abs(slopes).sum(axis=1)
         pulling = np.flatnonzero(sizes > LEAST_PULL * sizes.max())
         for at in range(0, len(pulling), terms.block):
@@ -144,7 +152,10 @@ class PlaneLoss:
         return pulls
 
     def _of_f(self, f: Floats, sharpness: float) -> tuple[Floats, Floats]:
-        """The losses and their slopes in f. They grow slowly, so a lost cause has little pull."""
+        """Returns the losses and their slopes in f.
+
+        The losses grow slowly, so a point that cannot agree has little effect on the plane.
+        """
         if self._tolerance:
             errors = (f - self._own[: len(f)]) / self._tolerance
             return np.log1p(errors**4), 4 * errors**3 / (1 + errors**4) / self._tolerance
@@ -160,7 +171,7 @@ class PlaneLoss:
 
 
 def _of_margins(margins: Floats) -> tuple[Floats, Floats]:
-    """log(1 + log(1 + exp(−m))), and its slope."""
+    """Returns log(1 + log(1 + exp(−m))) for each margin m, and its slope."""
     logistic = np.logaddexp(0, -margins)
     return np.log1p(logistic), np.expm1(-logistic) / (1 + logistic)
 

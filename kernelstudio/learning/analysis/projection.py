@@ -64,16 +64,18 @@ class Projection:
         return across if self.norm is None else np.append(across, 0.0)
 
     def on_grid(self, xs: Floats, ys: Floats) -> Floats:
-        """The coordinates of each node, with shape (axes, len(ys), len(xs))."""
+        """Returns the coordinates of each node of a grid, with shape (axes, len(ys), len(xs))."""
         features = self.landmarks.shape[1]
         return self._coordinates(lambda f: over_inputs(f, features, xs, ys))
 
     def at(self, rows: Floats) -> Floats:
-        """As `points`, for rows that had no say in the axes."""
+        """Returns the coordinates of new rows, which were not used to choose the axes."""
         return self._coordinates(lambda f: f(rows)).T
 
     def _coordinates(self, values_of: Callable[[DecisionFunction], Floats]) -> Floats:
-        """With a row for each axis, wherever `values_of` takes a function's values."""
+        """Returns the coordinates, with a row for each axis, wherever `values_of` evaluates a
+        function.
+        """
         pairs = zip(self.components, self.centre, strict=True)
         across = np.array([values_of(f) - centre for f, centre in pairs])
         if self.fit is None or self.norm is None:
@@ -83,7 +85,7 @@ class Projection:
 
 
 def over_inputs(function: DecisionFunction, features: int, xs: Floats, ys: Floats) -> Floats:
-    """A function of one or two features on a grid. A number line's grid is one row."""
+    """Evaluates a function of one or two features on a grid. A number line's grid is one row."""
     return function(xs[:, None])[None] if features == 1 else function.on_grid(xs, ys)
 
 
@@ -97,7 +99,7 @@ def project(
     is_draft: bool = False,
     progress: Progress = unwatched,
 ) -> Projection:
-    """Projects at least one point. The axes are turned to lie as near to `previous` as they can.
+    """Projects one or more points, with axes that lie as near as possible to those of `previous`.
 
     Raises OverflowError if the kernel's values are not finite.
     """
@@ -149,7 +151,9 @@ def project(
 
 
 class _Space:
-    """Inner products with the landmarks. Known features are centred first, to keep their digits."""
+    """Computes inner products with the landmarks. Explicit features are centred first, for
+    accuracy.
+    """
 
     def __init__(self, kernel: Kernel, points: Floats, landmarks: Floats) -> None:
         self.kernel, self.points, self.landmarks = kernel, points, landmarks
@@ -168,7 +172,7 @@ class _Space:
         return Hyperplane(self.kernel, weights @ self.features, self.origin, 0.0)
 
     def sums(self, weights: Floats, progress: Progress) -> tuple[Floats, float]:
-        """K·weights for all the points, and their variance in feature space."""
+        """Returns K·weights for all the points, and their variance in feature space."""
         points = self.points
         if len(points) == len(self.landmarks):
             return self.gram @ weights, float(self.gram.diagonal().mean() - self.gram.mean())
@@ -193,7 +197,7 @@ class _Space:
 
 @lru_cache(maxsize=2)
 def _sample(count: int) -> Indices:
-    """A random sample, in which adding a point changes at most one member."""
+    """Returns a random sample, in which adding a point changes at most one member."""
     if count <= LANDMARKS:
         return np.arange(count)
     return np.sort(np.argpartition(np.random.default_rng(0).random(count), LANDMARKS)[:LANDMARKS])
@@ -202,7 +206,7 @@ def _sample(count: int) -> Indices:
 def _guide(
     landmarks: Floats, kernel: Kernel, previous: Projection | None, count: int
 ) -> tuple[Floats, Floats | None]:
-    """The coordinates that the axes should resemble, and vectors to start the search from."""
+    """Returns the coordinates that the axes should resemble, and start vectors for the search."""
     x1, x2 = in_plane((landmarks - landmarks.mean(axis=0)) / (np.ptp(landmarks) or 1.0))
     # The squares settle the axes that have nothing in common with x1 or x2.
     plain = np.column_stack([x1 + (x1**2 - x2**2) / 8, x2 + x1 * x2 / 4, -(x1**2) - x2**2])
@@ -226,7 +230,10 @@ def _guide(
 
 
 def _leading(matrix: Floats, start: Floats | None) -> tuple[Floats, Floats]:
-    """Eigenvalues, largest first, and eigenvectors. From a start, only a few, by Rayleigh–Ritz."""
+    """Returns eigenvalues, with the largest first, and their eigenvectors.
+
+    If a start is given, it finds only a few, by the Rayleigh–Ritz method.
+    """
     if start is None or len(matrix) <= 6 * FOLLOWED:
         values, vectors = np.linalg.eigh(matrix)
         return values[::-1], vectors[:, ::-1]
@@ -238,7 +245,7 @@ def _leading(matrix: Floats, start: Floats | None) -> tuple[Floats, Floats]:
 
 
 def _steadiest(variances: Floats, likeness: Floats) -> Floats:
-    """An orthonormal mix of the leading components that is most like the target.
+    """Returns the orthonormal mix of the leading components that is most like the target.
 
     `likeness` has the product of each component with each of the target's axes.
     """

@@ -1,4 +1,4 @@
-"""Why a point gets its answer: the terms of f(x) = Σ cᵢκ(x, xᵢ) + b at that point."""
+"""Explains a point's prediction by the terms of f(x) = Σ cᵢκ(x, xᵢ) + b at that point."""
 
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from kernelstudio.learning.training import Machine, TrainedModel
 
 
 class Pulls(NamedTuple):
-    """There is an entry for each training row whose c is not 0, with the largest term first."""
+    """The terms of f at one point, with the largest first: one for each training row with c ≠ 0."""
 
     machine: Machine  # whose f this is
     answer: float  # of the whole model
@@ -27,7 +27,10 @@ class Pulls(NamedTuple):
 
 
 def pulls_on(trained: TrainedModel, point: Floats, own_class: int | None = None) -> Pulls:
-    """`point` has every column of the dataset. Raises InputError if the model has no answer."""
+    """Returns the terms of f at `point`, which has every column of the dataset.
+
+    Raises InputError if the model has no prediction there.
+    """
     if not trained.fits or not trained.settings.task.predicts:
         raise InputError(tr("The model makes no prediction, so there is nothing to explain."))
     inputs = trained.inputs(point[None])
@@ -46,8 +49,12 @@ def pulls_on(trained: TrainedModel, point: Floats, own_class: int | None = None)
 def _deciding_machine(
     trained: TrainedModel, f: Floats, answer: float, own_class: int | None
 ) -> int:
-    """Of the machines that know the predicted class, this is the one that also knows the point's
-    own class if that is another. Otherwise it is the one whose decision was the closest."""
+    """Returns the binary classifier that best explains the prediction.
+
+    It is one of those that involve the predicted class. If the point is misclassified, it is the
+    one that also involves the point's own class. Otherwise it is the one whose decision was the
+    closest.
+    """
     pairs = [machine.pair for machine in trained.machines]
     if len(pairs) == 1:
         return 0

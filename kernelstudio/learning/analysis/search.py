@@ -1,4 +1,4 @@
-"""What a search for good settings does to a score.
+"""Records the searches that chose a study's settings, and corrects their scores.
 
 The best of many scores is partly luck, so it is higher than the same settings will get on new rows.
 A study therefore remembers each search that chose its settings.
@@ -29,14 +29,14 @@ SAMPLED = 64
 
 
 class Correction(NamedTuple):
-    """How many settings were compared, and the score to expect of the winner on new rows."""
+    """The number of settings compared, and the score to expect of the best on new rows."""
 
     compared: int
     estimate: float | None  # None if a single row was scored
 
 
 def corrected(losses: Sequence[Floats], task: Task) -> Correction:
-    """The bootstrap bias correction of Tsamardinos, Greasidou and Borboudakis (2018).
+    """Applies the bootstrap bias correction of Tsamardinos, Greasidou and Borboudakis (2018).
 
     `losses` has `Evaluation.losses` for each of the settings. Each draw takes the rows with
     replacement, picks the settings that do best on those, and scores them on the other rows.
@@ -55,13 +55,15 @@ def corrected(losses: Sequence[Floats], task: Task) -> Correction:
 
 
 def score_of(mean_loss: float, task: Task) -> float:
-    """The RMS error of a regression, and otherwise the accuracy."""
+    """Returns the RMS error of a regression, and otherwise the accuracy."""
     return float(np.sqrt(mean_loss)) if task.has_target else 1 - mean_loss
 
 
 @dataclass(frozen=True)
 class Search:
-    """The user chose `settings` by comparing their score with those of others."""
+    """A record that the user chose `settings` by comparing their score with those of other
+    settings.
+    """
 
     settings: Settings
     count: int  # of the settings that were compared
@@ -81,8 +83,10 @@ class Search:
         correction: Correction,
         scored: Indices,
     ) -> Self:
-        """`score` is that of these settings on the `scored` rows. No correction makes a poor
-        choice look better."""
+        """Returns the record of a search, in which these settings got `score` on the `scored` rows.
+
+        The corrected estimate is never better than that score.
+        """
         estimate, worse = correction.estimate, max if settings.task.has_target else min
         if estimate is not None and np.isfinite(score):
             estimate = float(worse(estimate, score))
@@ -97,12 +101,12 @@ class Search:
         return self.settings.keywords() == settings.keywords()
 
     def unchanged(self, dataset: Dataset) -> tuple[bool, bool]:
-        """Whether the training rows, and whether the test rows, are still as they were."""
+        """Returns whether the training rows are unchanged, and the same for the test rows."""
         training, test = _digests(dataset, self.settings.task)
         return training == self.training_rows, test == self.test_rows
 
     def spares_test_rows(self, dataset: Dataset) -> bool:
-        """Whether it is known that the dataset's test rows were not among those that it scored."""
+        """Whether it is known that this search did not score the dataset's test rows."""
         same_training, same_test = self.unchanged(dataset)
         if same_test or (same_training and not self.used_test_rows):
             return not self.used_test_rows
@@ -112,8 +116,11 @@ class Search:
 
 
 def remembered(searches: Sequence[Search], new: Search) -> tuple[Search, ...]:
-    """With `new` as the last. A larger search that chose the same settings by the same rows takes
-    its place, since a second look at fewer settings does not undo the first."""
+    """Returns the searches with `new` added at the end.
+
+    If a larger search chose the same settings on the same rows, it is kept in place of `new`. A
+    second search of fewer settings does not undo the first.
+    """
 
     def is_alike(old: Search) -> bool:
         how = ((s.training_rows, s.test_rows, s.used_test_rows) for s in (old, new))
@@ -145,5 +152,7 @@ def _checksums(points: Floats) -> tuple[str, ...]:
 
 
 def _in_one_form(values: Floats) -> Floats:
-    """Gaps and −0.0 get one form each, so that a saved study has the same bytes."""
+    """Gives all missing values one form, and turns −0.0 into 0, so that saving keeps the same
+    bytes.
+    """
     return np.asarray(np.fmax(values, -np.inf) + 0.0, dtype="<f8")

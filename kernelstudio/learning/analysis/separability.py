@@ -1,4 +1,4 @@
-"""Can a line separate these points, and can the feature space?"""
+"""Decides whether the points are linearly separable, and whether they are in feature space."""
 
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -14,7 +14,7 @@ from kernelstudio.learning.training import Pair, TrainedModel
 
 
 class Separability(NamedTuple):
-    """The user's main question. None where double precision or the kernel cannot tell."""
+    """Whether the two classes are separable. None if rounding or the kernel hides it."""
 
     by_line: bool | None = None  # by a hyperplane in all the features
     in_feature_space: bool | None = None
@@ -27,7 +27,10 @@ _verdicts: WeakKeyDictionary[Solution, tuple[HullTest, HullTest]] = WeakKeyDicti
 def separability(
     solution: Solution, *, previous: Solution | None = None, progress: Progress = unwatched
 ) -> Separability:
-    """Both answers, whatever the model. They are found sooner if `previous` has had its own."""
+    """Decides both kinds of separability, for any model.
+
+    This is quicker if it was already decided for `previous`.
+    """
     if not solution.settings.task.needs_classes or not solution.dataset.has_two_classes:
         return Separability()
     if previous and previous.dataset.dimension != solution.dataset.dimension:
@@ -54,7 +57,7 @@ def separability(
 
 
 def pairs_by_line(trained: TrainedModel, progress: Progress = unwatched) -> dict[Pair, bool | None]:
-    """For each machine of a classifier, whether a hyperplane separates its two sides."""
+    """Returns, for each binary classifier, whether its two classes are linearly separable."""
     answers = {}
     for machine in trained.machines:
         progress(None)
@@ -66,7 +69,7 @@ def pairs_by_line(trained: TrainedModel, progress: Progress = unwatched) -> dict
 
 
 def _shown_by(solution: Solution) -> HullTest | None:
-    """The answer in feature space, where the solution is itself a proof."""
+    """Returns the separability in feature space if the solution itself proves it, or else None."""
     if solution.status is Status.NOT_SEPARABLE:
         return HullTest(False, solution.witness)
     if solution.status is Status.INDEFINITE_KERNEL:
@@ -79,7 +82,7 @@ def _shown_by(solution: Solution) -> HullTest | None:
 
 
 def _still_holds(hint: HullTest, previous: Solution, solution: Solution) -> bool:
-    """A witness stands for as long as its own points do."""
+    """Whether an earlier finding is still true. A witness holds until its points change."""
     before, now = previous.dataset, solution.dataset
     if before == now:
         return True

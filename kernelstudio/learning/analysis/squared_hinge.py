@@ -1,7 +1,7 @@
-"""Separability in many dimensions, by Newton's method on Σ max(0, 1 − w·ψᵢ)².
+"""Decides separability in many dimensions, by Newton's method on Σ max(0, 1 − w·ψᵢ)².
 
-The least value is 0 if some w separates the points. If none does, the shortfalls at the optimum
-are weights under which the ψᵢ sum to 0. Either answer is given only if it outlasts the rounding.
+The least value is 0 if some w separates the points. If no w does, the shortfalls at the optimum are
+weights under which the ψᵢ sum to 0. An answer is given only if rounding cannot have caused it.
 
 Source: Mangasarian, "A finite Newton method for classification" (2002).
 """
@@ -22,8 +22,11 @@ PRODUCTS_AT_ONCE = 200_000_000
 def by_squared_hinge(
     vectors: Floats, blur: Floats, progress: Progress
 ) -> tuple[bool, Floats | None]:
-    """Whether the columns ψᵢ, each known to within its `blur`, are proved separable; and weights,
-    if those prove that they are not."""
+    """Returns whether the points are proved separable, and any weights that prove that they are
+    not.
+
+    The points are the columns ψᵢ, each known to within its `blur`.
+    """
     size = len(vectors)
     w, gaps, calm = np.zeros(size), np.ones(len(blur)), 0
     for _ in range(ROUNDS):
@@ -62,7 +65,7 @@ def _moments(columns: Floats, ridge: float, progress: Progress) -> Floats:
 
 
 def _best_share(gaps: Floats, rises: Floats) -> float:
-    """How much of a step lowers the loss most, by Newton's method along it."""
+    """Returns the share of a step that lowers the loss most, found by Newton's method."""
     share = 1.0
     for _ in range(20):
         is_short = gaps > share * rises

@@ -1,4 +1,4 @@
-"""Only the support vectors matter: the problem with nothing else."""
+"""Reduces an SVM's problem to the points that determine f, which are mainly its support vectors."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -31,7 +31,10 @@ def core(solution: Solution) -> ReducedProblem:
 
 
 def _holding_b(solution: Solution) -> Indices:
-    """With every λ at 0 or C, b is the middle of an interval that a point with λ = 0 may end."""
+    """Returns the points with λ = 0 that are still needed to fix b.
+
+    If every λ is 0 or C, b is the middle of an interval, and such a point may set one end of it.
+    """
     classifier = solution.svm
     assert classifier is not None
     is_support = classifier.multipliers > 0

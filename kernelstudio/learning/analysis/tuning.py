@@ -1,4 +1,4 @@
-"""Rules of thumb for the settings, from the points or from a solution that went wrong."""
+"""Suggests settings, from the points or from a solution that is poor."""
 
 import math
 from collections.abc import Container
@@ -33,7 +33,7 @@ def _some(points: Floats, most: int) -> Floats:
 
 
 def neighbour_distance(points: Floats, rank: int) -> float:
-    """How far a typical point is from its `rank`-th nearest neighbour, leaving out its copies."""
+    """Returns a typical point's distance to its `rank`-th nearest neighbour, ignoring copies."""
     distances = []
     for squares in squared_distances(_some(points, 15), points):
         others = squares[squares > 0]
@@ -44,7 +44,7 @@ def neighbour_distance(points: Floats, rank: int) -> float:
 
 
 def suited_gamma(points: Floats, space: str) -> float:
-    """A round γ for points of shape (N, d), at which the kernel's argument is about 1.
+    """Returns a round γ for points of shape (N, d), at which the kernel's argument is about 1.
 
     Under a kernel of distance, each point then reaches a neighbourhood: more than itself, and
     less than all. Under any other, γ·x·x is 1 for a typical point.
@@ -58,19 +58,19 @@ def suited_gamma(points: Floats, space: str) -> float:
 
 
 def scale_gamma(points: Floats) -> float:
-    """scikit-learn's rule: 1/(d·variance of all the values), or 1 if they do not vary."""
+    """Returns scikit-learn's γ = 1/(d·variance of all the values), or 1 if they do not vary."""
     variance = float(points.var()) if len(points) else 0.0
     # The last digits are rounding error, and would show 1/10 as 0.09999999999999996.
     return float(f"{1 / (points.shape[1] * variance):.14g}") if variance else 1.0
 
 
 def _rounded(name: str, value: float) -> float:
-    """To one digit, and within the parameter's limits."""
+    """Rounds a parameter's value to one significant digit, within the parameter's limits."""
     return float(np.clip(float(f"{value:.0e}"), *PARAMETERS[name].limits))
 
 
 def scale_ratio(points: Floats) -> tuple[float, int, int]:
-    """How many times as far the widest feature spreads as the narrowest, and which they are."""
+    """Returns the ratio of the widest feature's spread to the narrowest's, and both features."""
     if not len(points):
         return 1.0, 0, 0
     spreads = np.where(np.ptp(points, axis=0) > 0, Scaler.of(points).spread, 0.0)
@@ -82,14 +82,14 @@ def scale_ratio(points: Floats) -> tuple[float, int, int]:
 
 
 def suited_to_target(values: Floats) -> dict[str, float]:
-    """A C that lets f reach every value, and an ε that is a tenth of their spread."""
+    """Returns a C that lets f reach every target value, and an ε of a tenth of their spread."""
     if not len(values) or not np.ptp(values):
         return {}
     return {"C": _rounded("C", np.ptp(values)), "epsilon": _rounded("epsilon", values.std() / 10)}
 
 
 def suited_values(dataset: Dataset, settings: Settings) -> dict[str, float]:
-    """The γ that suits the points as the kernel sees them, a regression's C and ε, and ν."""
+    """Returns suitable values of γ, of a regression's C and ε, and of ν, for this dataset."""
     training, _, preparation = prepared(dataset, settings)
     values = {} if training.values is None else suited_to_target(training.values)
     if NU in settings.parameters:
@@ -117,7 +117,7 @@ def _has_unlike_scales(dataset: Dataset, task: Task) -> bool:
 
 
 def suited_settings(dataset: Dataset, settings: Settings, given: Container[str] = ()) -> Settings:
-    """The settings for a table, in the window, on the command line and in the API alike.
+    """Chooses the settings for a table, for the window, the command line and the API alike.
 
     Those named in `given` stay as `settings` has them, and the others are chosen to suit the
     table. A textbook's linear or polynomial kernel must keep the textbook's numbers, and a width
@@ -136,9 +136,9 @@ def suited_settings(dataset: Dataset, settings: Settings, given: Container[str] 
 
 
 def loosened_penalty(classifier: SvmFit) -> float:
-    """A power of ten for C, well past the value at which points of both classes reach the margin.
+    """Returns a power of ten for C, well above the value at which both classes reach a margin line.
 
-    Until they do, C only scales f, so that value follows from how far f spreads now.
+    Below that value C only scales f, so the value follows from how far f spreads now.
     """
     labels, margins = classifier.labels, classifier.functional_margin
     positive, negative = margins[labels > 0].max(), margins[labels < 0].max()

@@ -1,4 +1,4 @@
-"""Is the optimal λ the only one?
+"""Decides whether the optimal λ is unique.
 
 Every optimum has the same w, and λ is fixed at 0 or C for each point off the margin. So another
 optimum is a change d among the points on the margin with Σdᵢyᵢφ(xᵢ) = 0 and Σdᵢyᵢ = 0, which
@@ -22,7 +22,7 @@ GRAM_LIMIT = 1_500
 
 
 def on_margin(classifier: SvmFit) -> Mask:
-    """The points with y·f = 1, whatever their λ."""
+    """Returns which points lie on a margin line, with y·f = 1, whatever their λ."""
     return np.abs(classifier.functional_margin - 1) <= _tie(classifier)
 
 
@@ -34,7 +34,7 @@ def _tie(classifier: SvmFit) -> float:
 
 
 def is_unique(solution: Solution) -> bool | None:
-    """None where rounding hides the answer, or the problem is not convex."""
+    """Whether the optimal λ is unique. None if rounding hides it, or K is indefinite."""
     classifier = solution.svm
     if classifier is None or solution.status is not Status.OPTIMAL:
         return None
@@ -55,14 +55,16 @@ def is_unique(solution: Solution) -> bool | None:
 
 
 def _twins_can_trade(points: Floats, ways: Floats) -> bool:
-    """Whether one of two coinciding points can give weight to the other."""
+    """Whether some of the multiplier of one point can move to another point at the same place."""
     places = np.unique(points + 0.0, axis=0, return_inverse=True)[1].ravel()
     sizes, net = np.bincount(places), np.bincount(places, ways)
     return bool(((sizes > 1) & (np.abs(net) < sizes)).any())
 
 
 def _features(kernel: Kernel, points: Floats, tied: Mask) -> tuple[Floats, float] | None:
-    """Rows of size about 1 with the same dependences as the tied points' φ, and their rounding."""
+    """Returns rows of size about 1 with the same dependences as the tied points' φ, and their
+    error.
+    """
     if (polynomial := kernel.as_polynomial()) and kernel.is_mercer:
         # The polynomials of a degree are the same set after any scaling, and with coef0 any shift.
         centred = points - points[tied].mean(axis=0) if polynomial.coef0 else points
@@ -108,7 +110,7 @@ def _is_pinned(features: Floats, noise: float, ways: Floats) -> bool | None:
 
 
 def _distance_to_hull(vectors: Floats) -> float:
-    """About how far the origin is from the rows' convex hull."""
+    """Returns about how far the origin is from the convex hull of the rows."""
     from scipy.optimize import nnls
 
     system = np.vstack([vectors.T, np.ones(len(vectors))])

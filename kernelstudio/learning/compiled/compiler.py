@@ -1,6 +1,6 @@
 """The program that compiles the loops with Numba. `loading.py` starts it.
 
-Its result is a line of the loops' names, followed by an object file. It prints that, and also
+Its result is a line of the loops' names, followed by an object file. It prints the result, and also
 stores it at the path that it is given, even if the process that asked has ended by then.
 """
 
@@ -29,7 +29,7 @@ _TYPES = {
 
 
 def _module(loop: Loop) -> Any:
-    """The loop in LLVM's own language, as a C function that has the loop's name."""
+    """Returns the loop in LLVM's own language, as a C function that has the loop's name."""
     for called in loop.calls:
         numba.extending.register_jitable(error_model="numpy")(called)
     signature = numba.int64(*(_TYPES[kind] for kind in loop.arguments))

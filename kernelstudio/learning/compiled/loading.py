@@ -23,7 +23,7 @@ COMPILER = "kernelstudio.learning.compiled.compiler"
 
 
 def processor() -> Any:
-    """LLVM's description of this computer's processor."""
+    """Returns LLVM's description of this computer's processor."""
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     return llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
@@ -32,7 +32,11 @@ def processor() -> Any:
 
 
 def cache_path() -> Path:
-    """Its name changes with the source, and with the processor, as computers may share a home."""
+    """Returns the path of the cached machine code.
+
+    The name changes with the source. It also changes with the processor, because several computers
+    may share one home folder.
+    """
     host = llvm.get_process_triple(), llvm.get_host_cpu_features().flatten(), llvm.llvm_version_info
     digest = hashlib.sha256(repr(host).encode())
     for name in (*MODULES, COMPILER):
@@ -43,7 +47,10 @@ def cache_path() -> Path:
 
 
 def cached_or_compiled(path: Path) -> bytes:
-    """The compiler takes a few seconds, and keeps its result at this path if it can."""
+    """Returns the machine code from this path, or else from the compiler.
+
+    The compiler takes a few seconds, and stores its result at this path if it can.
+    """
     try:
         return zlib.decompress(path.read_bytes())  # which notices a damaged file
     except (OSError, zlib.error):
@@ -65,7 +72,7 @@ def cached_or_compiled(path: Path) -> bytes:
 
 
 def loaded(code: bytes) -> tuple[object, dict[str, int]]:
-    """The engine that holds this code in memory, and each loop's address by its name."""
+    """Loads the code, and returns the engine that holds it and each loop's address by its name."""
     names, _, object_file = code.partition(b"\n")
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), processor())
     engine.add_object_file(llvm.ObjectFileRef.from_data(object_file))

@@ -26,7 +26,10 @@ _NUMBERS: dict[Argument, Any] = {int: ctypes.c_int64, float: ctypes.c_double}
 
 @dataclass(frozen=True)
 class Loop:
-    """Both forms return an int. The compiled form sees each array as flat, and without a length."""
+    """A loop with a compiled form and a NumPy form. Calling it runs the one that is ready.
+
+    Both forms return an int. The compiled form sees each array as flat, and without a length.
+    """
 
     name: str
     arguments: tuple[Argument, ...]
@@ -52,6 +55,6 @@ class Loop:
 
     @cached_property
     def _compiled(self) -> Callable[..., int]:
-        """Other threads run while it does."""
+        """The machine code as a Python function. Other threads can run while it runs."""
         types = (_NUMBERS.get(kind, ctypes.POINTER(ctypes.c_byte)) for kind in self.arguments)
         return ctypes.CFUNCTYPE(ctypes.c_int64, *types)(machine_code.addresses[self.name])

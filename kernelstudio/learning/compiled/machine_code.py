@@ -1,4 +1,4 @@
-"""The loops' machine code, which is fetched in the background once it has been missed enough."""
+"""Fetches the loops' machine code in the background, once the NumPy forms have run long enough."""
 
 import atexit
 import threading
@@ -24,14 +24,16 @@ class MachineCode:
             self._start()
 
     def load_from_cache(self) -> None:
-        """Fetches the code now, for work that is sure to need it. This waits while the code is
-        loaded from the cache, and does not wait if the code has to be compiled."""
+        """Fetches the code now, for work that is sure to need it.
+
+        This waits while the code is loaded from the cache. It does not wait for the compiler.
+        """
         if not self.addresses:
             self._start()
             self._has_tried_cache.wait(LONGEST_LOADING)
 
     def wait(self) -> bool:
-        """Fetches the code now, and tells whether that worked. It is for tests and benchmarks."""
+        """Fetches the code now, and returns whether that worked. It is for tests and benchmarks."""
         self._start()
         self._thread.join()
         return bool(self.addresses)

@@ -1,1 +1,1 @@
-"""Kernels and lifts, their Gram matrices, and the functions that they span."""
+"""Kernels and lifts, their Gram matrices, and the decision functions that are built from them."""

@@ -1,4 +1,4 @@
-"""κ(x, z) = exp(−γ‖x − z‖ᵖ), which is the Gaussian kernel for p = 2 and the Laplacian for p = 1.
+"""Computes κ(x, z) = exp(−γ‖x − z‖ᵖ), the Gaussian kernel for p = 2 and the Laplacian for p = 1.
 
 A solve spends most of its time on rows of this kernel, so they have a compiled loop. It sums the
 squared differences of the coordinates, so that nothing cancels however far off the points are.
@@ -39,7 +39,7 @@ C1, C2, C3, C4, C5, C6 = (
 
 
 def decayed(distances: Floats, gamma: float) -> Floats:
-    """exp(−γ·distances), written over the distances."""
+    """Returns exp(−γ·distances), written over the distances."""
     distances *= -gamma
     if not distances.size or distances.item(distances.argmin()) > LEAST_EXPONENT:
         return np.exp(distances, out=distances)
@@ -50,7 +50,7 @@ def decayed(distances: Floats, gamma: float) -> Floats:
 
 
 class DecayRows(NamedTuple):
-    """The kernel's rows against some points. The fields are what a compiled loop needs."""
+    """What a compiled loop needs to compute the kernel's rows against some points."""
 
     columns: Floats  # the points, with a row for each feature
     dimension: int
@@ -60,7 +60,7 @@ class DecayRows(NamedTuple):
 
     @classmethod
     def of(cls, points: Floats, power: int, gamma: float) -> Self | None:
-        """None for points that do not suit the loop."""
+        """Prepares these points for the loop. Returns None if they do not suit it."""
         size, dimension = points.shape
         if size < 2 or not 0 < dimension <= MOST_FEATURES:
             return None
@@ -96,7 +96,10 @@ DECAY_ARGUMENTS = (np.float64, int, int, int, float)
 
 
 def _two_to_the(power: Any) -> tuple[Any, Any]:
-    """For a number or an array: 2ʳ, and a number whose last bits are n."""
+    """Splits 2 to this power into 2ⁿ·2ʳ, and returns 2ʳ and a number whose last bits are n.
+
+    The power may be a number or an array.
+    """
     rounded = power + ROUNDER
     r = power - (rounded - ROUNDER)
     square = r * r
@@ -144,8 +147,8 @@ def fill_row(
     power: int,
     factor: float,
 ) -> None:
-    """For compiled loops: writes κ between one point of x and the points from `start` to `stop`."""
-    # Four features at a time spare three of every four passes over the row.
+    """Writes κ between one point of x and the points from `start` to `stop`, in a compiled loop."""
+    # Four features at a time save three of every four passes over the row.
     for feature in range(0, dimension - 3, 4):
         at, x_at = feature * size, x_place + feature * x_stride
         x0, x1 = x[x_at], x[x_at + x_stride]
@@ -193,7 +196,7 @@ def rows_with_arrays(
     power: int,
     factor: float,
 ) -> int:
-    """Writes κ for each point of x, which has a row for each feature."""
+    """Writes the row of κ for each point of x, with NumPy. x has a row for each feature."""
     step = max(1, AT_ONCE // size)
     for start in range(0, count, step):
         part = slice(start, start + step)

@@ -10,17 +10,17 @@ from kernelstudio.learning.kernels.kernels import Kernel
 
 
 class DecisionFunction(Protocol):
-    """f, in the coordinates that the kernel sees."""
+    """The decision function f, as a function of the coordinates that the kernel sees."""
 
     def __call__(self, points: Floats) -> Floats: ...
 
     def on_grid(self, xs: Floats, ys: Floats) -> Floats:
-        """With two features, f at every node, with shape (len(ys), len(xs))."""
+        """Returns f at every node of a grid in two features, with shape (len(ys), len(xs))."""
 
 
 @dataclass(frozen=True, eq=False)
 class Constant:
-    """f where w = 0."""
+    """The decision function f(x) = b, for a model with w = 0."""
 
     b: float
 
@@ -33,7 +33,7 @@ class Constant:
 
 @dataclass(frozen=True, eq=False)
 class Expansion:
-    """f(x) = Σ weightⱼ κ(x, centreⱼ) + b."""
+    """The decision function f(x) = Σ weightⱼ κ(x, centreⱼ) + b."""
 
     kernel: Kernel
     centres: Floats
@@ -49,7 +49,10 @@ class Expansion:
 
 @dataclass(frozen=True, eq=False)
 class Hyperplane:
-    """f(x) = w·(φ(x) − origin) + b. With an origin among the points, f keeps its digits."""
+    """The decision function f(x) = w·(φ(x) − origin) + b.
+
+    An origin among the points prevents a loss of digits when the points are far from 0.
+    """
 
     kernel: Kernel
     w: Floats

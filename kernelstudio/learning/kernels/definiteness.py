@@ -1,4 +1,4 @@
-"""Whether K is indefinite, which a solver must know before it starts."""
+"""Tests whether the Gram matrix K is indefinite, which a solver must know before it starts."""
 
 import numpy as np
 
@@ -19,13 +19,13 @@ SMALL_SPECTRUM = 300
 
 
 def factor_of(gram: KernelGram, share: float, most: int, *, gives_up: bool = False) -> LowRank:
-    """A factor that matches K to this share of its size."""
+    """Returns a low-rank factor that matches K to this share of its size."""
     diagonal = gram.kernel.diagonal(gram.points)
     return low_rank(gram, diagonal, share * gram.size, most, gives_up=gives_up)
 
 
 def is_indefinite(gram: KernelGram) -> bool:
-    """Whether an eigenvalue is negative by more than N·ε times the largest in size."""
+    """Whether K has an eigenvalue that is negative by more than N·ε times the largest in size."""
     count = len(gram)
     for size in (24, SMALL_SPECTRUM):
         sample = spread(count, size)

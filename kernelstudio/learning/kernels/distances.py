@@ -1,4 +1,4 @@
-"""Squared distances, which keep their digits and are exactly 0 between equal points."""
+"""Computes squared distances that lose few digits, and are exactly 0 between equal points."""
 
 from collections.abc import Callable
 from functools import partial
@@ -14,7 +14,7 @@ FEW_DIFFERENCES = 1 << 13
 
 
 def squared_distances(x: Floats, z: Floats) -> Floats:
-    """The matrix of ‖xᵢ − zⱼ‖²."""
+    """Returns the matrix of ‖xᵢ − zⱼ‖²."""
     if x.shape[1] <= 2:
         squares: Floats = x[:, :1] - z[:, 0]
         squares *= squares
@@ -30,12 +30,16 @@ def squared_distances(x: Floats, z: Floats) -> Floats:
 
 
 def squared_distances_to(z: Floats) -> Callable[[Floats], Floats]:
-    """`squared_distances` as a function of x alone, which prepares z only once."""
+    """Returns `squared_distances` as a function of x alone, so that z is prepared only once."""
     return _ByProduct(z) if z.shape[1] > 2 and len(z) else partial(squared_distances, z=z)
 
 
 class _ByProduct:
-    """One matrix product on centred points. Only the near pairs are then done by differences."""
+    """Computes squared distances to z with one matrix product on centred points.
+
+    That loses digits for pairs that are near each other, so those are computed again from
+    differences.
+    """
 
     def __init__(self, z: Floats) -> None:
         self._z = z = np.ascontiguousarray(z)

@@ -1,4 +1,4 @@
-"""The Gram matrix Kᵢⱼ = κ(xᵢ, xⱼ), of which only the parts in use are ever computed."""
+"""The Gram matrix Kᵢⱼ = κ(xᵢ, xⱼ). Only the parts that are in use are ever computed."""
 
 import math
 from abc import ABC, abstractmethod
@@ -33,8 +33,10 @@ NEGLIGIBLE_IN_F = 1e-8
 
 @lru_cache(maxsize=32)
 def spread(count: int, size: int) -> Indices:
-    """About `size` of `count` indices, in order. Steps of the golden ratio fit no pattern in the
-    rows, such as alternating classes."""
+    """Returns about `size` of `count` indices, evenly spread and in order.
+
+    Steps of the golden ratio follow no pattern in the rows, such as alternating classes.
+    """
     chosen = np.full(count, size >= count)
     chosen[(np.arange(min(size, count)) * GOLDEN % 1 * count).astype(np.intp)] = True
     indices = chosen.nonzero()[0]
@@ -43,7 +45,7 @@ def spread(count: int, size: int) -> Indices:
 
 
 class Gram(ABC):
-    """All that the solver knows of K."""
+    """The Gram matrix K, with the operations that the solver needs."""
 
     # Whether the origin of feature space was moved, which leaves αᵀKα alone only if Σα = 0.
     is_centred = False
@@ -61,25 +63,30 @@ class Gram(ABC):
         return len(self.norms)
 
     def typical_size(self) -> float:
-        """The κ(x, x) of an ordinary point, whatever a few outliers do."""
+        """Returns the κ(x, x) of an ordinary point. A few outliers do not change it."""
         norms = np.sort(self.norms[spread(len(self), 64)])
         return norms.item(2 * len(norms) // 3) ** 2 or self.size
 
     def magnitude(self, alpha: Floats) -> float:
-        """A bound on Σⱼ|αⱼKᵢⱼ|. Rounding in Kα is about ε times this."""
+        """Returns a bound on Σⱼ|αⱼKᵢⱼ|. The rounding error in Kα is about ε times this."""
         return self.radius * float(np.abs(alpha).dot(self.norms))
 
     def centring_error(self, alpha: Floats, excess: float, mass: float) -> float:
-        """How far f from this α and the true kernel can be from f on this matrix, given |Σα| and
-        Σ|α|."""
+        """Returns how far f on the true kernel can be from f on this centred matrix.
+
+        `excess` is |Σα|, and `mass` is Σ|α|.
+        """
         return 0.0
 
     def reader(self) -> "Gram":
-        """The matrix that someone who is given α would compute f with."""
+        """Returns the matrix with which a user who is given α would compute f."""
         return self
 
     def readers_magnitude(self, magnitude: float, mass: float) -> float:
-        """A bound on the reader's `magnitude` of an α, from this matrix's own and Σ|α|."""
+        """Returns a bound on an α's `magnitude` in the `reader` matrix.
+
+        The arguments are its magnitude in this matrix, and Σ|α|.
+        """
         return magnitude
 
     @abstractmethod
@@ -90,15 +97,15 @@ class Gram(ABC):
 
     @abstractmethod
     def times(self, indices: Indices, alpha: Floats) -> Floats:
-        """K[:, indices]·α, for columns that are likely to be needed again."""
+        """Returns K[:, indices]·α, for columns that are likely to be needed again."""
 
     @abstractmethod
     def sums(self, alpha: Floats) -> Floats:
-        """Kα."""
+        """Returns Kα."""
 
 
 class FeatureGram(Gram):
-    """K = ΦᵀΦ, where Φ has a row for each feature and a column for each point."""
+    """The Gram matrix K = ΦᵀΦ, where Φ has a row for each feature and a column for each point."""
 
     def __init__(self, features: Floats, progress: Progress) -> None:
         self.features = features
@@ -106,11 +113,11 @@ class FeatureGram(Gram):
 
     @property
     def chunk(self) -> int:
-        """How many points' outer products can be summed in a few milliseconds."""
+        """The number of points whose outer products can be summed in a few milliseconds."""
         return max(128, 100_000_000 // (len(self.features) + 1) ** 2)
 
     def moments(self, indices: Indices) -> Floats:
-        """ΨΨᵀ, where Ψ is these points' columns of Φ above a row of ones."""
+        """Returns ΨΨᵀ, where Ψ is these points' columns of Φ above a row of ones."""
         size = len(self.features) + 1
         matrix = np.zeros((size, size))
         for start in range(0, len(indices), step := self.chunk):
@@ -140,7 +147,7 @@ class FeatureGram(Gram):
 
 
 class LiftedGram(FeatureGram):
-    """K from a kernel's explicit features, measured from `origin` to keep their digits."""
+    """The Gram matrix of a kernel's explicit features, centred on `origin` for accuracy."""
 
     def __init__(
         self, kernel: Kernel, points: Floats, rows: Floats, progress: Progress, *, centre: bool
@@ -164,7 +171,10 @@ class LiftedGram(FeatureGram):
         return (self.radius + self._distance) * (own + self._distance * mass)
 
     def centring_error(self, alpha: Floats, excess: float, mass: float) -> float:
-        """The origin magnifies both what rounding leaves of Σα and the rounding in φ itself."""
+        """Returns the error in f from centring.
+
+        A distant origin magnifies both the rounding error in Σα and the rounding error in φ itself.
+        """
         if (rough := (excess + EPSILON * mass) * self._distance * self.radius) < NEGLIGIBLE_IN_F:
             return rough
         origin = np.abs(self.origin)
@@ -177,14 +187,14 @@ class LiftedGram(FeatureGram):
 
 
 class GramRows(NamedTuple):
-    """Rows of K, and each point's place among them, or −1."""
+    """Some rows of K, and for each point the place of its row among them, or −1."""
 
     values: Floats
     slots: Indices
 
 
 class KernelGram(Gram):
-    """K from the kernel itself, keeping the rows that are asked for."""
+    """The Gram matrix that is computed from the kernel itself. It keeps the rows that are used."""
 
     def __init__(self, kernel: Kernel, points: Floats, progress: Progress) -> None:
         self.kernel = kernel
@@ -204,7 +214,7 @@ class KernelGram(Gram):
 
     @property
     def distinct(self) -> "KernelGram":
-        """K with one row for each point, where a point has several variables."""
+        """The matrix with one row for each point, even if a point has several variables."""
         return self
 
     @cached_property
@@ -227,8 +237,10 @@ class KernelGram(Gram):
         return GramRows(self._values[: self._used], self._slots)
 
     def inherit(self, rows: GramRows, wanted: Indices, moved: Indices, fresh: Floats) -> None:
-        """Starts from rows of the same kernel on the same points, but for those that `moved`,
-        whose own rows are `fresh`."""
+        """Takes over the `wanted` rows of an earlier matrix with the same kernel.
+
+        The points are the same too, except for those that `moved`, whose new rows are `fresh`.
+        """
         slots = rows.slots.copy()
         slots[moved] = -1
         wanted = wanted[slots[wanted] >= 0]
@@ -259,8 +271,10 @@ class KernelGram(Gram):
 
     @contextmanager
     def lent_rows(self) -> Iterator[GramRows]:
-        """The rows that are held, with room for a loop to add more. If no loop could compute them,
-        they are all computed now, so the points must be few."""
+        """Lends the rows that are held to a loop, with room for it to add more.
+
+        If no loop can compute the rows, they are all computed now, so the points must be few.
+        """
         self._make_room(self._capacity - self._used)
         if self.decay_rows is None:
             self._hold(np.arange(len(self)))
@@ -270,8 +284,11 @@ class KernelGram(Gram):
             self.forget()
 
     def square(self, indices: Indices, space: Floats | None = None) -> Floats:
-        """K[indices, indices], without computing any whole row. It is written at the start of
-        `space`, if that is given, because fresh memory is slow to write to."""
+        """Returns K[indices, indices], without computing any whole row.
+
+        If `space` is given, the square is written at its start, because fresh memory is slow to
+        write to.
+        """
         base, count = self.distinct, len(indices)
         if count**2 + base._used * len(base) > MOST_VALUES:
             base.forget()
@@ -290,7 +307,7 @@ class KernelGram(Gram):
         return square
 
     def sums_around(self, alpha: Floats, indices: Indices, square: Floats) -> Floats:
-        """Kα, for an α that is 0 outside these indices, whose square of K is at hand."""
+        """Returns Kα, for an α that is 0 outside these indices, given their `square` of K."""
         base, known = self.distinct, indices % len(self.distinct)
         sums, others = np.empty(len(base)), np.delete(np.arange(len(base)), known)
         sums[known] = square.dot(alpha[indices])
@@ -303,7 +320,8 @@ class KernelGram(Gram):
         return count <= self.distinct._capacity
 
     def band(self, indices: Indices, least: float) -> tuple[Indices | slice, Indices | None]:
-        """An order for these points, and for each the first place in it where K may exceed `least`.
+        """Returns an order for these points, and the first place in it where each row may exceed
+        `least`.
 
         A narrow kernel's large entries form a band once the points are sorted along an axis.
         """
@@ -315,12 +333,12 @@ class KernelGram(Gram):
         return order, np.searchsorted(along[order], along[order] - reach)
 
     def hold(self, indices: Indices) -> None:
-        """Computes these rows now, so that blocks can be cut from them."""
+        """Computes and keeps these rows now, so that blocks can be taken from them."""
         if 0 < len(indices) <= self._capacity:
             self._hold(indices)
 
     def hold_only(self, indices: Indices) -> None:
-        """Like `hold`, but writes the missing rows over any other rows that are held."""
+        """Computes and keeps these rows, writing the missing ones over other rows that are held."""
         is_spare = self._slots >= 0
         is_spare[indices] = False
         missing = indices[self._slots[indices] < 0]
@@ -348,7 +366,7 @@ class KernelGram(Gram):
         return KernelGram(self.kernel, self.points[indices], self.progress)
 
     def expansion(self, centres: Floats, alpha: Floats) -> Floats:
-        """Σⱼ αⱼκ(centreⱼ, x) at every point x."""
+        """Returns Σⱼ αⱼκ(centreⱼ, x) at every point x."""
         total = np.zeros(len(self))
         for start in range(0, len(centres), self._step):
             self.progress(None)
@@ -403,7 +421,7 @@ class KernelGram(Gram):
 
 
 class RepeatedGram(KernelGram):
-    """K for several variables on each point. Only the N points' own rows are computed and kept."""
+    """The Gram matrix for several variables on each point. It keeps only one row for each point."""
 
     def __init__(self, base: KernelGram, copies: int) -> None:
         super().__init__(base.kernel, np.tile(base.points, (copies, 1)), base.progress)
@@ -455,9 +473,10 @@ PointGram = LiftedGram | KernelGram
 def gram_of(
     kernel: Kernel, points: Floats, progress: Progress, *, centre: bool = True, copies: int = 1
 ) -> PointGram:
-    """K for points of shape (N, d), with `copies` variables on each.
+    """Returns the Gram matrix for points of shape (N, d), with `copies` variables on each point.
 
-    `centre` keeps the digits of points far from the origin, but suits only a problem with Σα = 0.
+    `centre` prevents a loss of digits for points far from the origin, but it suits only a problem
+    with Σα = 0.
     """
     if (rows := kernel.features(points)) is None:
         gram = KernelGram(kernel, points, progress)

@@ -33,7 +33,7 @@ class Lift(Kernel):
 
     @abstractmethod
     def features(self, x: Floats) -> Floats:
-        """φ(x) as rows of three; or of two, where a number line rises to a height."""
+        """Returns φ(x) as rows of three numbers, or of two if a number line gains a height."""
 
     def __call__(self, x: Floats, z: Floats) -> Floats:
         return self.features(x) @ self.features(z).T
@@ -60,7 +60,7 @@ class Lift(Kernel):
 
 @dataclass(frozen=True)
 class HeightLift(Lift):
-    """φ(x) = (x1, x2, h): each point keeps its coordinates and gains a height h."""
+    """A lift φ(x) = (x1, x2, h), in which each point keeps its coordinates and gains a height h."""
 
     keeps_inputs = True
     feature_names = ("x1", "x2", "h")
@@ -122,7 +122,10 @@ class Parabola(HeightLift):
 
 @dataclass(frozen=True)
 class NormalDensity(HeightLift):
-    """Two normal densities about the sample means μ. A lift, not the Gaussian kernel."""
+    """A lift whose height is the sum of two normal densities about the sample means μ.
+
+    It is not the Gaussian kernel.
+    """
 
     name = "normal-density"
     title = tr_noop("h = sum of two bell curves")

@@ -99,7 +99,7 @@ class TypedKernel(Kernel):
         ]
 
     def check(self, points: Floats, checked: Floats, progress: Progress) -> None:
-        """Every pair with a new point in it must give a finite κ, the same both ways round."""
+        """Raises InputError unless κ is finite and symmetric for every pair with a new point."""
         super().check(points, checked, progress)
         shared = min(len(points), len(checked))
         is_new = np.ones(len(points), dtype=np.bool_)
@@ -136,7 +136,7 @@ DEFAULT_FORMULAS = {name: kind.formula for name, kind in TYPED.items()}
 
 @lru_cache(maxsize=64)
 def free_parameters(space: str, formula: str) -> tuple[Parameter, ...]:
-    """One for each free name of a typed formula. A formula that is not valid has none."""
+    """Returns a parameter for each free name of a typed formula. An invalid formula has none."""
     try:
         names = parse(formula, TYPED[space].points).free_names if space in TYPED else ()
     except InputError:

@@ -38,7 +38,7 @@ def _inverse(lower: Floats) -> Floats:
 
 
 class _Panel(NamedTuple):
-    """Rows start:stop of L, which are 0 before column `first`."""
+    """The rows start:stop of the factor L, which are 0 before column `first`."""
 
     first: int
     start: int
@@ -48,7 +48,7 @@ class _Panel(NamedTuple):
 
 
 class Cholesky:
-    """L with LLᵀ = A. Raises LinAlgError unless A is positive definite."""
+    """The Cholesky factor L, with LLᵀ = A. Raises LinAlgError unless A is positive definite."""
 
     def __init__(self, size: int, panels: Panels, progress: Progress, rows: int = 200) -> None:
         self.pivots = np.empty(size)
@@ -65,7 +65,10 @@ class Cholesky:
             self._panels.append(_Panel(first, start, stop, left, _inverse(corner)))
 
     def forward(self, values: Floats, zeros: int = 0, progress: Progress = unwatched) -> Floats:
-        """L⁻¹v, for one vector or for each row. Both leave out their first `zeros` entries."""
+        """Returns L⁻¹v, for one vector or for each row.
+
+        Both v and the result leave out their first `zeros` entries.
+        """
         if len(self._panels) == 1 and not zeros:
             return values @ self._panels[0].inverse.T
         result = np.empty(values.shape)
@@ -83,7 +86,7 @@ class Cholesky:
         return result
 
     def backward(self, values: Floats) -> Floats:
-        """L⁻ᵀv, for one vector or for each row."""
+        """Returns L⁻ᵀv, for one vector or for each row."""
         result = values.copy()
         for first, start, stop, left, inverse in reversed(self._panels):
             part = result[..., start:stop] = result[..., start:stop] @ inverse
@@ -93,8 +96,11 @@ class Cholesky:
 
 
 def is_positive_definite(size: int, panels: Panels, progress: Progress) -> bool:
-    """Whether a factor exists. An inverse loses digits where A is nearly singular, which is
-    enough to fail a sound matrix, so here each product with one is refined."""
+    """Whether the matrix has a Cholesky factor.
+
+    An inverse loses digits where the matrix is nearly singular, and a positive definite matrix
+    could then fail. So each product with an inverse is refined.
+    """
     done: list[tuple[Floats, Floats, Floats]] = []
     for start in range(0, size, 128):
         progress(start / size)
@@ -117,7 +123,10 @@ def is_positive_definite(size: int, panels: Panels, progress: Progress) -> bool:
 def gram_panels(
     gram: Gram, indices: Indices, ridge: float = 0.0, firsts: Indices | None = None
 ) -> Panels:
-    """K[indices, indices] + ridge·I, where each row counts as 0 before its place in `firsts`."""
+    """Returns the panels of K[indices, indices] + ridge·I.
+
+    Each row counts as 0 before its place in `firsts`.
+    """
 
     def panels(start: int, stop: int) -> Floats:
         first = 0 if firsts is None else int(firsts[start])
@@ -129,7 +138,7 @@ def gram_panels(
 
 
 def solved(size: int, panels: Panels, values: Floats, progress: Progress) -> Floats:
-    """A⁻¹v, for one vector or for each row."""
+    """Returns A⁻¹v, for one vector or for each row."""
     if size <= DIRECT_SIZE:
         return np.asarray(np.linalg.solve(panels(0, size).T, values.T).T)
     factor = Cholesky(size, panels, progress, SHORT_PANEL)
@@ -139,7 +148,9 @@ def solved(size: int, panels: Panels, values: Floats, progress: Progress) -> Flo
 def pivots_above(
     matrix: Floats, least: float, progress: Progress = unwatched
 ) -> tuple[Indices, Floats]:
-    """Pivoted Cholesky of a small matrix while pivots exceed `least`: their order, and L."""
+    """Runs pivoted Cholesky on a small matrix while pivots exceed `least`. Returns their order and
+    L.
+    """
     left = matrix.diagonal().copy()
     rows, order = np.empty(matrix.shape), list[int]()
     for rank in range(len(matrix)):
@@ -156,7 +167,7 @@ def pivots_above(
 
 
 class LowRank(NamedTuple):
-    """K ≈ ΦᵀΦ, and the points whose columns of K it matches exactly."""
+    """A factor with K ≈ ΦᵀΦ, and the points whose columns of K it matches exactly."""
 
     features: Floats
     pivots: Indices
@@ -166,7 +177,7 @@ class LowRank(NamedTuple):
 def low_rank(
     gram: Gram, diagonal: Floats, tolerance: float, most: int, *, gives_up: bool = False
 ) -> LowRank:
-    """Pivoted Cholesky until no diagonal entry of K − ΦᵀΦ exceeds `tolerance`.
+    """Runs pivoted Cholesky until no diagonal entry of K − ΦᵀΦ exceeds `tolerance`.
 
     Pivots are drawn in blocks, in proportion to what is left of the diagonal (Epperly, Tropp and
     Webber's randomly pivoted Cholesky). With `gives_up`, it stops once it falls far behind the

@@ -1,4 +1,4 @@
-"""A QR factorisation that follows its matrix as columns come and go."""
+"""A QR factorisation that is updated as columns are added and removed."""
 
 import numpy as np
 
@@ -9,7 +9,7 @@ WINDOW = 32
 
 
 class UpdatedQR:
-    """columns = QR, where Q has orthonormal columns and R is upper triangular."""
+    """The factorisation columns = QR, where Q has orthonormal columns and R is upper triangular."""
 
     def __init__(self, columns: Floats) -> None:
         q, r = np.linalg.qr(columns)
@@ -39,7 +39,7 @@ class UpdatedQR:
         self.q, self.r = q[:, :-1], r[:-1]
 
     def solve(self, values: Floats) -> Floats:
-        """R⁻¹·values."""
+        """Returns R⁻¹·values."""
         result = values.copy()
         for start in reversed(range(0, len(values), WINDOW)):
             rows, stop = slice(start, start + WINDOW), start + WINDOW

@@ -1,1 +1,1 @@
-"""The quadratic programme behind every SVM. It knows no dataset, label or message."""
+"""Solves the quadratic programme of every SVM. This package knows no dataset, label or message."""

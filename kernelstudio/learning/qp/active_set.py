@@ -1,10 +1,10 @@
-"""An active-set method. It is exact, and can start anywhere within the bounds.
+"""An active-set method, which is exact and can start anywhere within the bounds.
 
-The members of the working set share one gradient, b: in an SVM, they sit on the margin. The worst
-violator of the KKT conditions moves, and the members move with it so as to stay level, until it
-is level too or some variable reaches a bound. A variable joins only along a direction of positive
-curvature, so the KKT system never becomes singular, and on an indefinite kernel the method ends
-at a local optimum.
+The members of the working set share one gradient, b. In an SVM, they lie on the margin lines. The
+worst violator of the KKT conditions moves, and the members move with it so that their gradients
+stay equal. This goes on until the violator has that gradient too, or some variable reaches a bound.
+A variable joins only along a direction of positive curvature. So the KKT system never becomes
+singular, and on an indefinite kernel the method ends at a local optimum.
 
 Source: Scheinberg, "An efficient implementation of an active set method for SVMs" (2006).
 """
@@ -46,7 +46,7 @@ class ActiveSet:
         self._rise = self._fall = self.gradient
 
     def sums(self) -> Floats:
-        """Kα on the true kernel."""
+        """Returns Kα on the true kernel."""
         if isinstance(self.gram, FeatureGram) or (
             self.drift > DRIFT and self.drift > EPSILON * self.gram.magnitude(self.alpha)
         ):
@@ -59,14 +59,16 @@ class ActiveSet:
         return sums
 
     def restart(self, alpha: Floats) -> None:
-        """Goes on from another α within the bounds."""
+        """Starts again from another α within the bounds."""
         self.alpha = alpha
         self.refresh()
         self.balance()
 
     def finish(self, working_set: WorkingSet, gives_up: Callable[[], bool]) -> Certificate | None:
-        """Runs to the optimum, and applies the KKT test. An α that fails it gets two more runs,
-        from a fresh gradient."""
+        """Runs to the optimum, and applies the KKT test.
+
+        An α that fails the test gets two more runs, each from a newly computed gradient.
+        """
         for loosest in (math.inf, TOLERANCE, TOLERANCE):
             if not self._run(working_set, gives_up, loosest):
                 return None
@@ -100,7 +102,10 @@ class ActiveSet:
         self.alpha = problem.clipped(alpha)
 
     def _run(self, working_set: WorkingSet, gives_up: Callable[[], bool], loosest: float) -> bool:
-        """Goes on until no violation is above the aim, or above rounding up to `loosest`."""
+        """Takes steps until no violation is above the aim, and returns False if it gives up.
+
+        A violation that is only rounding is accepted too, up to `loosest`.
+        """
         self.working_set, alpha = working_set, self.alpha
         self._rise = np.where(alpha < self.problem.high, 0.0, -math.inf)
         self._fall = np.where(alpha > self.problem.low, 0.0, math.inf)
@@ -136,7 +141,10 @@ class ActiveSet:
         return True
 
     def _steady(self) -> None:
-        """An updated factor of nearly dependent members lets their gradients slip apart."""
+        """Makes the members' gradients equal again if they have moved apart.
+
+        This happens when the factor of nearly dependent members is updated.
+        """
         working_set = self.working_set
         if working_set.core is None or len(working_set.members) < 2:
             return
@@ -160,7 +168,7 @@ class ActiveSet:
         )
 
     def _settle(self) -> None:
-        """Levels the members' gradients, dropping those that reach a bound on the way."""
+        """Makes the members' gradients equal, and drops any member that reaches a bound."""
         while len(members := self.working_set.members):
             self.gram.progress(None)
             gaps = self.gradient[members]
@@ -202,7 +210,9 @@ class ActiveSet:
     def _first_bound(
         self, moving: Indices, direction: Floats, speeds: Floats
     ) -> tuple[int, float, float]:
-        """Which of the moving variables is stopped first, after how long a step, and where."""
+        """Returns the moving variable that reaches a bound first, the length of step, and the
+        bound.
+        """
         ends = np.where(direction > 0, self.problem.high[moving], self.problem.low[moving])
         rooms = np.abs(ends - self.alpha[moving]) / (speeds + TINY)
         place = int(rooms.argmin())
@@ -223,8 +233,10 @@ class ActiveSet:
         self._rise[index], self._fall[index] = (-math.inf, 0) if is_high else (0, math.inf)
 
     def snap(self) -> bool:
-        """Puts exactly on its bound each variable that only rounding keeps from it. Tells whether
-        there was any."""
+        """Puts each variable exactly on its bound if only rounding keeps it away.
+
+        Returns whether there was any such variable.
+        """
         alpha, low, high = self.alpha, self.problem.low, self.problem.high
         rooms = np.minimum(alpha - low, high - alpha)
         if np.count_nonzero(rooms) == np.count_nonzero(rooms > 1e-11 * self.problem.bound):

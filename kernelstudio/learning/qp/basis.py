@@ -37,7 +37,7 @@ class Core(NamedTuple):
 
 
 class WorkingSet:
-    """A few free variables, whose bordered system is solved afresh each time."""
+    """A working set of a few free variables, whose KKT system is solved anew each time."""
 
     core: Core | None = None
 
@@ -78,15 +78,18 @@ class WorkingSet:
         self.members = members
 
     def steadier(self) -> "WorkingSet":
-        """The same members, solved in a way that stays exact however nearly dependent they are."""
+        """Returns the same members in a form that stays exact if they are nearly dependent."""
         if len(self.members) > MOST_DIRECT:
             return self
         return WorkingSet(self.gram, self.members, MOST_DIRECT)
 
 
 class FactoredWorkingSet(WorkingSet):
-    """Many free variables. Those that joined or left since the core was factored, and the
-    constraint on Σd, are the unknowns of a small Schur complement."""
+    """A working set of many free variables, which is solved with the factor in its `Core`.
+
+    The variables that joined or left since the core was factored, and the constraint on Σd, are the
+    unknowns of a small Schur complement.
+    """
 
     def __init__(self, gram: KernelGram, core: Core, others: Indices) -> None:
         self.gram = self._kernel_gram = gram
@@ -162,12 +165,12 @@ class FactoredWorkingSet(WorkingSet):
 
 
 def _allowance(size: int) -> int:
-    """How many changes a core of this size takes before a new one is quicker."""
+    """Returns how many changes a core of this size can take before a new core is quicker."""
     return 32 + size // 12
 
 
 def _factored(gram: KernelGram, members: Indices, *, keeps_all: bool) -> WorkingSet:
-    """Members that are nearly dependent on the rest stay out of the core."""
+    """Returns a working set with a new core. Nearly dependent members stay out of the core."""
     gram.hold(members)
     least = LEAST_PIVOT * gram.size
     fits = len(members) <= FULL_RANK_LIMIT or len(gram.distinct) <= MOST_FACTORED
@@ -189,7 +192,7 @@ def _factored(gram: KernelGram, members: Indices, *, keeps_all: bool) -> Working
 def _pivoted_core(
     gram: KernelGram, members: Indices, least: float, *, is_brief: bool
 ) -> Core | None:
-    """A core of the members that span the rest. A brief try gives up unless they are few."""
+    """Returns a core of the members that span the others. A brief try finds only a few."""
     part = gram.subset(members)
     most = len(part) // 4 if is_brief else min(len(part), FULL_RANK_LIMIT**2 // len(part))
     factor = low_rank(part, part.kernel.diagonal(part.points), least, most, gives_up=is_brief)
@@ -201,7 +204,7 @@ def _pivoted_core(
 def _core(
     gram: KernelGram, indices: Indices, least: float, ridge: float = 0.0, keeps_order: bool = False
 ) -> Core | None:
-    """A core of all these points, if every pivot is above `least`."""
+    """Returns a core of all these points, or None unless every pivot is above `least`."""
     firsts = None
     if not keeps_order:
         order, firsts = gram.band(indices, NEGLIGIBLE * gram.size)
@@ -215,7 +218,7 @@ def _core(
 
 
 def working_set_among(gram: Gram, candidates: Indices) -> WorkingSet:
-    """As many of the candidates as are affinely independent in feature space."""
+    """Returns a working set of as many candidates as are affinely independent in feature space."""
     if len(candidates) > SMALL and isinstance(gram, KernelGram):
         return _factored(gram, candidates, keeps_all=False)
     if isinstance(gram, FeatureGram):  # no more than one for each feature, and b, can be chosen
@@ -235,7 +238,7 @@ def working_set_among(gram: Gram, candidates: Indices) -> WorkingSet:
 
 
 def working_set_resumed(gram: Gram, members: Indices, core: Core | None) -> WorkingSet:
-    """The members of an earlier working set, trusted to be independent still."""
+    """Returns a working set of earlier members, which are assumed to be still independent."""
     if not isinstance(gram, KernelGram):
         return WorkingSet(gram, members)
     gram.hold(members)

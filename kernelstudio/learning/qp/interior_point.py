@@ -1,6 +1,6 @@
 """Mehrotra's interior-point method, for a kernel with explicit features.
 
-It guesses the variables in a dozen or two steps, whatever C is and however the features are scaled.
+It finds a good guess in 12 to 24 steps, whatever C is and however the features are scaled.
 
 Sources: Mehrotra, "On the implementation of a primal-dual interior point method" (1992); Ferris and
 Munson, "Interior-point methods for massive support vector machines" (2002).

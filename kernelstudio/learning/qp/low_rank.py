@@ -1,7 +1,7 @@
 """Guesses the variables under a smooth kernel from a factor K ≈ ΦᵀΦ, whose rows act as features.
 
-SMO crawls where K has a low rank, many points are support vectors and C is large. That is where
-Newton's method on explicit features is at its best.
+SMO is slow where K has a low rank, many points are support vectors and C is large. Newton's method
+on explicit features is quickest in just that case.
 """
 
 from dataclasses import replace
@@ -24,7 +24,7 @@ CLOSEST_FACTOR, LOOSEST_FACTOR = 1e-13, 1e-5
 
 
 def guess_from_factor(problem: Problem, gram: KernelGram, start: Floats) -> Floats | None:
-    """An α near the optimum of a convex problem, or None if K has no small factor."""
+    """Returns an α near the optimum of a convex problem, or None if K has no small factor."""
     points = gram.distinct
     if _roughness(points) >= ROUGH:
         return None
@@ -40,7 +40,7 @@ def guess_from_factor(problem: Problem, gram: KernelGram, start: Floats) -> Floa
 
 
 def _roughness(gram: KernelGram) -> float:
-    """The share of a typical φ(x) that a few dozen other points cannot account for."""
+    """Returns the share of a typical φ(x) that is outside the span of a few dozen other points."""
     sample = spread(len(gram), 96)
     try:
         lower = np.linalg.cholesky(gram_panels(gram, sample, 1e-9 * gram.size)(0, len(sample)))

@@ -30,7 +30,7 @@ FEW_TERMS = 50_000
 
 
 class Function(NamedTuple):
-    """f = Kβ + b on the points."""
+    """The values f = Kβ + b on the points, with the β and b that give them."""
 
     alpha: Floats
     sums: Floats
@@ -38,7 +38,7 @@ class Function(NamedTuple):
 
 
 def newton(problem: Problem, gram: FeatureGram, start: Floats | None = None) -> Guess:
-    """`start` is the optimum of a similar problem."""
+    """Returns an α near the optimum. `start` is the optimum of a similar problem."""
     linear, count = problem.linear, len(problem.linear)
     typical = gram.typical_size()
     alpha, is_free = np.zeros(count), problem.low < problem.high
@@ -100,7 +100,7 @@ def _is_settled(
 
 
 class _InFeatures:
-    """The smoothed problem's optimum, if the variables that are not free stay as they are.
+    """Finds the smoothed problem's optimum, if the variables that are not free stay as they are.
 
     It solves for w and b, as the Woodbury identity does. Most rounds change few points, so the
     system is updated from the last.
@@ -145,8 +145,10 @@ class _InFeatures:
 def _searched(
     problem: Problem, now: Function, ideal: Function, targets: Floats, ridge: float
 ) -> tuple[Function, float, Floats]:
-    """Goes towards `ideal` for about as long as the smoothed primal falls. Gives the function
-    there, the share of the way, and the variables before they are clipped."""
+    """Moves towards `ideal` for about as long as the smoothed primal objective falls.
+
+    Returns the function there, the share of the way, and the variables before they are clipped.
+    """
     change = ideal.sums - now.sums
     rise = change + (ideal.b - now.b)
     wanted = (targets - ideal.sums - ideal.b) / ridge

@@ -28,8 +28,11 @@ NEARLY_AT_BOUND = 1e-11
 
 
 def penalty_path(problem: Problem, penalties: Sequence[float]) -> Iterator[Optimum | None]:
-    """Yields the optimum for each C, or None where there is no verified one. `problem` is the one
-    for C = 1. It has a total of 0, and a valid kernel without explicit features."""
+    """Yields the optimum for each C, or None where there is no verified one.
+
+    `problem` is the one for C = 1. It has a total of 0, and a valid kernel without explicit
+    features.
+    """
     optimum, last_penalty = None, 0.0
     for penalty, found in zip_longest(penalties, _found_together(problem, penalties)):
         if found or not optimum or _is_full(problem, optimum, last_penalty).any():
@@ -40,13 +43,13 @@ def penalty_path(problem: Problem, penalties: Sequence[float]) -> Iterator[Optim
 
 
 def _is_full(problem: Problem, optimum: Optimum, penalty: float) -> Mask:
-    """For each variable, whether it has reached the bound that C sets. Its other bound is 0."""
+    """Returns which variables have reached the bound that C sets. Their other bound is 0."""
     ends = penalty * (problem.low + problem.high)
     return np.asarray(np.logical_and(ends, optimum.alpha == ends))
 
 
 def _found_together(problem: Problem, penalties: Sequence[float]) -> list[Optimum | None]:
-    """The optima for the first values of C, with None for each that needs the general method."""
+    """Returns the optima for the first values of C, with None for any that was not verified."""
     gram, count = problem.gram, len(problem.gram)
     assert isinstance(gram, KernelGram)
     if count > ONE_BLOCK or not gram.size < LARGEST_SIZE:
@@ -78,7 +81,7 @@ def _shares_by_smo(
     penalties: Sequence[float],
     progress: Progress,
 ) -> Floats:
-    """α/C for each C in turn, until SMO fails or no variable reaches C.
+    """Returns α/C for each C in turn, until SMO fails or no variable reaches C.
 
     In these units the bounds stay the same, and a new C only changes the linear term to p/C.
     """

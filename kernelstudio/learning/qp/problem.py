@@ -36,7 +36,7 @@ CHECKED_AT_ONCE = 1 << 18
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """Maximise linear·α − ½αᵀKα, with Σα = total and low ≤ α ≤ high.
+    """The problem to maximise linear·α − ½αᵀKα, with Σα = total and low ≤ α ≤ high.
 
     Each array has an entry for each row of K. One of a variable's bounds may be infinite, and the
     two may be equal.
@@ -67,16 +67,18 @@ class Problem:
         return ((alpha > self.low) & (alpha < self.high)).nonzero()[0]
 
     def shortfall(self, alpha: Floats) -> float:
-        """What Σα lacks of the total."""
+        """Returns the total minus Σα."""
         return self.total - float(np.add.reduce(alpha))
 
     def violations(self, alpha: Floats, gaps: Floats) -> Floats:
-        """By how much each variable breaks its KKT condition, given g − b."""
+        """Returns by how much each variable breaks its KKT condition, given g − b."""
         return np.maximum(gaps * (alpha < self.high), -gaps * (alpha > self.low))
 
     def violating_pair(self, alpha: Floats, gradient: Floats) -> tuple[int, int]:
-        """The variable of greatest gradient that can rise, and that of least that can fall. Where
-        none can move one way, the other stands for both."""
+        """Returns the variable of greatest gradient that can rise, and that of least that can fall.
+
+        If no variable can move in one of the directions, the other variable is returned twice.
+        """
         can_rise, can_fall = alpha < self.high, alpha > self.low
         top = int(np.where(can_rise, gradient, -math.inf).argmax())
         bottom = int(np.where(can_fall, gradient, math.inf).argmin())
@@ -86,7 +88,7 @@ class Problem:
 
 
 class Guess(NamedTuple):
-    """An α within its bounds, and whether the method that found it came to rest."""
+    """An α within its bounds, and whether the method that found it converged."""
 
     alpha: Floats
     is_settled: bool
@@ -104,11 +106,11 @@ class Certificate(NamedTuple):
 
 
 class IllConditioned(Exception):
-    """Rounding in f is too large for any solution to be verified."""
+    """Raised when the rounding error in f is too large for any solution to be verified."""
 
 
 def check_conditioning(problem: Problem, alpha: Floats) -> None:
-    """Gives up early on an α that is well past any that could be verified."""
+    """Raises IllConditioned early, for an α that is far too large to be verified."""
     gram, most = problem.gram, 4 * LOOSEST_TOLERANCE / (10 * EPSILON * problem.scale)
     if gram.magnitude(alpha) > most:
         sizes = np.abs(alpha)
@@ -118,14 +120,17 @@ def check_conditioning(problem: Problem, alpha: Floats) -> None:
 
 
 def check_kkt(problem: Problem, alpha: Floats, sums: Floats) -> Certificate | None:
-    """Whether an α within its bounds meets the KKT conditions. `sums` is Kα on the true kernel."""
+    """Returns a certificate if an α within its bounds meets the KKT conditions, and otherwise None.
+
+    `sums` is Kα on the true kernel.
+    """
     gram, sizes, scale = problem.gram, np.abs(alpha), problem.scale
     excess, mass = abs(problem.shortfall(alpha)), float(np.add.reduce(sizes))
     if not excess <= IMBALANCE * mass:
         return None
     magnitude = gram.radius * float(sizes.dot(gram.norms))
     rounding = EPSILON * magnitude
-    # Norms that are only estimates need room to be wrong in.
+    # Norms that are only estimates may be too small, so they get a stricter limit.
     safe = LOOSEST_TOLERANCE if gram.has_true_norms else TOLERANCE
     is_safe = 10 * EPSILON * scale * gram.readers_magnitude(magnitude, mass) <= safe
     # Where w = 0, so is Kα. Under Σα = 0 its level is blurred by what rounding leaves of that sum,
@@ -156,7 +161,8 @@ def check_kkt(problem: Problem, alpha: Floats, sums: Floats) -> Certificate | No
 def check_kkt_together(
     gram: Gram, linear: Floats, low: Floats, high: Floats, alphas: Floats, sums: Floats
 ) -> list[Certificate | None]:
-    """The KKT test of several α at once, each in a row with its own bounds and a total of 0.
+    """Applies the KKT test to several α at once, each in a row with its own bounds and a total of
+    0.
 
     It passes only the plain cases of `check_kkt`: w is not 0, and rounding is far too small to
     loosen the tolerance. On small problems it takes a fraction of the time.
@@ -181,7 +187,7 @@ def check_kkt_together(
 
 
 def _tolerance(gram: Gram, sizes: Floats, enough: float) -> float:
-    """max(1e-6, 10ε·maxᵢ Σⱼ|αⱼKᵢⱼ|), by a pass over K that stops once it has reached `enough`."""
+    """Returns max(1e-6, 10ε·maxᵢ Σⱼ|αⱼKᵢⱼ|), or less once the value has reached `enough`."""
     tolerance = TOLERANCE
     support, order = sizes.nonzero()[0], np.argsort(-gram.norms)
     step = max(1, CHECKED_AT_ONCE // max(1, len(support)))

@@ -13,7 +13,7 @@ from kernelstudio.learning.qp.problem import Certificate, Problem
 
 
 class Optimum(NamedTuple):
-    """A solution that passed the KKT test: f = sums + b."""
+    """A solution that passed the KKT test. Its decision values are f = sums + b."""
 
     alpha: Floats  # exactly on a bound where it has reached one
     sums: Floats  # Kα
@@ -31,7 +31,7 @@ class Scaled(NamedTuple):
     alpha_unit: float
 
     def optimum(self, found: Certificate, drift: float) -> Optimum:
-        """A verified solution, in the units of the problem as it was posed."""
+        """Returns a verified solution in the units of the original problem."""
         alpha, sums, factor = found.alpha, found.sums, self.alpha_unit
         if factor != 1:
             alpha, sums = alpha * factor, sums * factor

@@ -49,10 +49,11 @@ def solve_qp(
     saved: Floats | None = None,
     is_unbounded: Callable[[], bool] | None = None,
 ) -> QpOutcome:
-    """Solves a problem whose matrix came from `gram_of`, reporting to that matrix's `progress`.
+    """Solves a problem whose matrix came from `gram_of`, and reports to that matrix's `progress`.
 
-    `warm_start` is from any earlier outcome, and only saves time. `saved` is an α that comes back
-    unchanged if it is optimal. `is_unbounded` is asked before a cold solve, which it can call off.
+    `warm_start` is from any earlier outcome, and only saves time. `saved` is an α that is returned
+    unchanged if it is optimal. `is_unbounded` is called before a cold solve, and prevents that
+    solve if it returns True.
     """
     solver, outcome = _Solver(problem, warm_start), None
     if solver.is_finite:
@@ -63,7 +64,7 @@ def solve_qp(
 
 
 class _Solver:
-    """One problem and the ways into it. Each gives a verified outcome or None."""
+    """Solves one problem from each kind of start. Each gives a verified outcome or None."""
 
     def __init__(self, posed: Problem, earlier: WarmStart | None) -> None:
         assert isinstance(posed.gram, PointGram)
@@ -77,7 +78,7 @@ class _Solver:
             self.is_indefinite = self._is_indefinite(self.gram)
 
     def _is_indefinite(self, gram: KernelGram) -> bool:
-        """The warm start knows already, if it had the same kernel and the same points."""
+        """Whether K is indefinite. A warm start with the same kernel and points knows that."""
         earlier, match = self.earlier, self.match
         has_same_points = match and match.sources is None and not len(match.changed)
         if earlier and has_same_points and earlier.kernel == gram.kernel:

@@ -1,4 +1,4 @@
-"""The choice of a start. The active-set method finishes from each, so it changes only the time.
+"""Chooses where a solve starts. This changes only the time, since every start is finished exactly.
 
 The thresholds were measured on the benchmark's patterns, from 50 to 20,000 points.
 """
@@ -51,8 +51,11 @@ class Start(StrEnum):
 
 
 def suits_warm_guess(earlier: WarmStart, match: Match, gram: PointGram) -> bool:
-    """Whether to go from the earlier α straight to SMO, as too much has changed for steps that
-    each read hundreds of rows of K."""
+    """Whether to go from the earlier α straight to SMO.
+
+    That is quicker when much has changed, because each active-set step then reads hundreds of rows
+    of K.
+    """
     alpha = earlier.alpha
     if not isinstance(gram, KernelGram) or len(alpha) <= MANY_MEMBERS:
         return False
@@ -67,7 +70,7 @@ def suits_warm_guess(earlier: WarmStart, match: Match, gram: PointGram) -> bool:
 def suits_warm_start(
     earlier: WarmStart, match: Match, problem: Problem, gram: PointGram, *, is_indefinite: bool
 ) -> bool:
-    """Whether the earlier problem is like enough to this one to start from."""
+    """Whether the earlier problem is similar enough to this one to start from."""
     before, now = earlier.kernel, gram.kernel
     if type(before) is not type(now) or getattr(before, "degree", 0) != getattr(now, "degree", 0):
         return False
@@ -79,7 +82,7 @@ def suits_warm_start(
 
 
 def cold_starts(problem: Problem, *, is_indefinite: bool) -> Iterator[Start]:
-    """What to try, in order, until one leads to a verified solution."""
+    """Yields the starts to try, in order, until one leads to a verified solution."""
     gram = problem.gram
     if is_indefinite:
         if len(gram) > FEW_INDEFINITE and math.isfinite(problem.bound):
@@ -92,7 +95,7 @@ def cold_starts(problem: Problem, *, is_indefinite: bool) -> Iterator[Start]:
 
 
 def most_steps(count: int) -> int:
-    """Many times what the active-set method takes on so many variables, unless it cycles."""
+    """Returns a limit on the active-set method's steps that it reaches only if it cycles."""
     return 50 * count + 5000
 
 
@@ -100,12 +103,14 @@ def is_too_slow(start: Start, problem: Problem, steps: int, alpha: Floats, membe
     """Whether the active-set method should give up this start, with a working set of `members`."""
     if start is not Start.BRIEFLY_ZERO or math.isinf(problem.bound):
         return steps > most_steps(len(alpha))
-    # Each support vector takes about two steps, and a few at the bound foretell many more.
+    # Each support vector takes about two steps, and a few at the bound mean many more.
     return steps > 25 or int(np.count_nonzero(alpha)) - members > 2
 
 
 def warm_steps(earlier: WarmStart, problem: Problem, members: int) -> int:
-    """Beyond this many steps from a warm start, a guess that moves all of α at once is quicker."""
+    """Returns the number of steps from a warm start after which a new guess for all of α is
+    quicker.
+    """
     gram = problem.gram
     if problem.bound > 2 * earlier.bound:  # then next to nothing changes, or most of α
         return 6 + members // 20
@@ -116,8 +121,10 @@ def warm_steps(earlier: WarmStart, problem: Problem, members: int) -> int:
 def guess_from_features(
     problem: Problem, gram: FeatureGram, route: list[Start], start: Floats | None
 ) -> Floats:
-    """An α near the optimum. `start` is that of a similar problem. The methods that were used are
-    added to `route`."""
+    """Returns an α near the optimum, and adds the methods that it used to `route`.
+
+    `start` is the optimum of a similar problem.
+    """
     if len(gram.features) >= max(MANY_FEATURES, len(gram) / 2):
         route.append(Start.SMO)
         if (alpha := _by_smo(problem, gram)) is not None:
@@ -131,7 +138,9 @@ def guess_from_features(
 
 
 def _by_smo(problem: Problem, gram: FeatureGram) -> Floats | None:
-    """A guess from the whole of K, unless SMO crawls, as it does on features of uneven sizes."""
+    """Returns a guess by SMO on the whole of K, or None if SMO is slow, as on unevenly sized
+    features.
+    """
     count, features = len(gram), gram.features
     matrix = np.empty((count, count))
     for start in range(0, count, PANEL):
@@ -147,7 +156,7 @@ def _by_smo(problem: Problem, gram: FeatureGram) -> Floats | None:
 
 
 def _may_have_few_support_vectors(problem: Problem) -> bool:
-    """Whether a brief try from zero is worth its cost, beside that of a guess."""
+    """Whether a brief try from zero is likely to be quicker than a guess."""
     gram = problem.gram
     if problem.total or isinstance(gram, KernelGram):  # a total alone takes many support vectors
         return False

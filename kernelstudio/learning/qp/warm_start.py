@@ -1,4 +1,4 @@
-"""The warm start: carrying a solution over to the next problem."""
+"""Carries a solution over to the next problem, as a warm start."""
 
 import math
 from typing import NamedTuple
@@ -18,7 +18,7 @@ FEW_MOVED = 16
 
 
 class WarmStart(NamedTuple):
-    """Where a solve ended. Nothing in it is ever written to again."""
+    """The state in which a solve ended. Nothing in it is ever changed."""
 
     kernel: Kernel
     points: Floats  # one for each variable
@@ -36,7 +36,7 @@ class WarmStart(NamedTuple):
 
 
 class Match(NamedTuple):
-    """How a problem's variables correspond to a warm start's."""
+    """The correspondence between a problem's variables and those of a warm start."""
 
     sources: Indices | None  # each one's earlier index, or −1; None if the indices are the same
     changed: Indices  # those that are new, whose point has moved, or whose sign has flipped
@@ -75,7 +75,7 @@ def _differs(before: Floats, after: Floats) -> Mask:
 
 
 def _hashes(points: Floats, high: Floats) -> NDArray[np.uint64]:
-    """A number for each variable's point and sign. Numbers sort far faster than rows."""
+    """Returns a number for each variable's point and sign. Numbers sort much faster than rows."""
     hashes = (high > 0).astype(np.uint64)
     for bits in points.T.view(np.uint64):
         hashes = (hashes ^ bits ^ (bits >> np.uint64(32))) * np.uint64(0x9E3779B97F4A7C15)
@@ -85,7 +85,7 @@ def _hashes(points: Floats, high: Floats) -> NDArray[np.uint64]:
 def resumed(
     earlier: WarmStart, match: Match, problem: Problem, gram: PointGram
 ) -> tuple[ActiveSet, WorkingSet]:
-    """The active-set method, at a feasible α as near the earlier one as may be."""
+    """Returns the active-set method and its working set, at a feasible α near the earlier one."""
     sources, changed, is_same = match
     members, core = earlier.members if sources is None else None, None
     alpha, scale = (earlier.alpha.copy(), 1.0) if is_same else fitted(earlier, sources, problem)
@@ -115,8 +115,10 @@ def resumed(
 
 
 def fitted(earlier: WarmStart, sources: Indices | None, problem: Problem) -> tuple[Floats, float]:
-    """The earlier α within the new bounds, and by how much it was scaled to keep the same
-    variables at them."""
+    """Returns the earlier α within the new bounds, and the factor by which it was scaled.
+
+    The scaling keeps the same variables at their bounds.
+    """
     alpha, scale = earlier.alpha, 1.0
     is_full = np.logical_and(alpha, (alpha == earlier.high) | (alpha == earlier.low))
     if sources is not None:
@@ -138,7 +140,10 @@ def _unmoved(core: Core | None, changed: Indices, count: int) -> Core | None:
 
 
 def _sums_after_move(earlier: WarmStart, moved: Indices, gram: KernelGram) -> Floats:
-    """Kα and the rows of K that are still good, for the price of the moved points' own rows."""
+    """Returns Kα after some points moved, and keeps the rows of K that are still right.
+
+    Only the rows of the moved points are computed.
+    """
     centres = np.concatenate((earlier.points.take(moved, 0), gram.points.take(moved, 0)))
     rows = gram.kernel(centres, gram.points)
     stale, fresh = rows[: len(moved)], rows[len(moved) :]
@@ -152,7 +157,7 @@ def _sums_after_move(earlier: WarmStart, moved: Indices, gram: KernelGram) -> Fl
 def _updated_sums(
     earlier: WarmStart, match: Match, gram: KernelGram, alpha: Floats, scale: float
 ) -> Floats:
-    """Kα, from the earlier sums and only the terms that differ."""
+    """Returns Kα, computed from the earlier sums and only the terms that differ."""
     sources, changed, _ = match
     old = scale * earlier.alpha
     stays = np.ones(len(gram), dtype=np.bool_)

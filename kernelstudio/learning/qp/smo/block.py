@@ -1,8 +1,8 @@
 """Improves a block of variables on their own square of K, by SMO and Newton's method in turn.
 
-SMO soon finds which variables are at their bounds, but crawls where K is nearly singular. One
-Newton step then solves for all the free variables at once. Neither is known beforehand to be the
-quicker, so each gets about the same time.
+SMO soon finds which variables are at their bounds, but it is slow where K is nearly singular. One
+Newton step then solves for all the free variables at once. It is not known beforehand which method
+is quicker, so each gets about the same time.
 """
 
 import math
@@ -29,12 +29,12 @@ RIDGE = 1e-11
 
 
 def newton_work(free: int) -> float:
-    """What a Newton step costs: calls from Python, copying the matrix, and factoring it."""
+    """Returns the cost of a Newton step: Python's calls, and copying and factoring K."""
     return 500_000 + free**2 * (40 + free / 60)
 
 
 class Block(NamedTuple):
-    """`gradient` and `alpha` are changed in place."""
+    """Some variables with their square of K. Its methods change `gradient` and `alpha` in place."""
 
     rows: GramRows
     decay_rows: DecayRows | None  # for the rows that are missing
@@ -46,7 +46,7 @@ class Block(NamedTuple):
     progress: Progress
 
     def improve(self, aim: float) -> bool:
-        """Tells whether it came to where no pair violates the KKT conditions by more than `aim`."""
+        """Improves the variables, and returns whether every violation is now at most `aim`."""
         count, ridge = len(self.alpha), RIDGE
         step_work = count + WORK_OF_A_STEP
         # Most variables need a step of their own before it is known which are free.
@@ -77,7 +77,9 @@ class Block(NamedTuple):
         return Ending.OUT_OF_STEPS
 
     def _newton_step(self, free: Indices, ridge: float) -> bool:
-        """Tells whether it raised the objective. If not, nothing is changed."""
+        """Takes a Newton step on the free variables if it raises the objective. Returns whether it
+        did.
+        """
         values, slots = self.rows.values, self.rows.slots[free]
 
         def panels(start: int, stop: int) -> Floats:
@@ -104,7 +106,7 @@ class Block(NamedTuple):
 def _levelled(
     factor: Cholesky, gaps: Floats, alpha: Floats, low: Floats, high: Floats, progress: Progress
 ) -> Floats:
-    """The free variables, moved towards the place where their gradients are all equal.
+    """Returns the free variables, moved towards the place where their gradients are all equal.
 
     With K = LLᵀ, the best change is d = L⁻ᵀ·L⁻¹g. Each constraint n·d = 0 takes away from L⁻¹g its
     part along L⁻¹n. The first constraint keeps the sum. Each variable that reaches a bound adds

@@ -41,18 +41,20 @@ FEW_VARIABLES, EXACT = 64, 1e-14
 LEAST_VARIATION = 0.01
 # With more free variables than this, a round is so costly that the tolerance itself is the aim.
 MANY_FREE = 300
-# With this many support vectors, and terms of f that add up to this, SMO may crawl.
+# With this many support vectors, and terms of f that add up to this, SMO may be very slow.
 MANY_SUPPORT_VECTORS, LARGE_TERMS = 400, 1e5
 # The active-set method takes over after this many rounds, or after rounds in a row that fell short
-# of their aim: one for each so many variables, because its steps grow dearer with them.
+# of their aim: one for each so many variables, because its steps take longer with more.
 ROUNDS, VARIABLES_FOR_A_SHORT_ROUND = 300, 5_000
 # If its factor would not fit in memory, SMO gives up once the KKT test has failed this often.
 MOST_FAILURES = 3
 
 
 def smo(state: ActiveSet, *, is_convex: bool) -> Certificate | None:
-    """Moves the state's α, which must be feasible, to the optimum, and applies the KKT test. If
-    that fails, the active-set method can go on from the state. Raises IllConditioned."""
+    """Moves the state's α, which must be feasible, to the optimum, and applies the KKT test.
+
+    If this returns None, the active-set method can go on from the state. Raises IllConditioned.
+    """
     gram = state.gram
     assert isinstance(gram, KernelGram)
     rounds = _Rounds(state, gram)
@@ -74,7 +76,7 @@ def smo(state: ActiveSet, *, is_convex: bool) -> Certificate | None:
 
 
 def one_block_aim(count: int) -> float:
-    """The violation at which SMO stops, when it runs on all of this many variables."""
+    """Returns the violation at which SMO stops, when it runs on all of this many variables."""
     return EXACT if count <= FEW_VARIABLES else AIM
 
 
@@ -91,7 +93,7 @@ class _Rounds:
         return is_narrow(self.gram)
 
     def on_all_variables(self, aim: float) -> bool:
-        """Tells whether that was enough to reach the aim."""
+        """Runs SMO on all the variables, and returns whether it reached the aim."""
         state, gram, count = self.state, self.gram, len(self.gram)
         variables = state.gradient, state.alpha, self.problem.low.copy(), self.problem.high.copy()
         with gram.lent_rows() as rows:
@@ -146,8 +148,10 @@ class _Rounds:
             has_risen = (alpha - before).dot(gaps - fall / 2) > 0
 
     def _round(self, chosen: Indices, gaps: Floats, aim: float) -> tuple[bool, Floats]:
-        """Improves the chosen variables, given g − b. Returns whether they reached the aim, and by
-        how much the gradient fell."""
+        """Improves the chosen variables, given g − b.
+
+        Returns whether they reached the aim, and by how much the gradient fell.
+        """
         problem, gram, alpha = self.problem, self.gram, self.state.alpha
         square = self._square(chosen)
         has_reached_aim, after = self._improved(chosen, square, gaps, aim)
@@ -188,7 +192,7 @@ class _Rounds:
         return has_reached_aim, alpha
 
     def _sums_holding(self, change: Floats, free: Indices) -> Floats:
-        """K times the change. The free variables move in every round, so their rows are kept."""
+        """Returns K times the change. It keeps the free variables' rows for later rounds."""
         if self._written > MOST_VALUES - FULL_RANK_LIMIT**2:  # then the rows need its memory
             self._give_up_space()
         of_free = np.zeros(len(change))
@@ -198,7 +202,7 @@ class _Rounds:
         return sums + self.gram.sums(of_free)
 
     def aim(self, usual: float, sums: Floats) -> float:
-        """The violation that is small enough. Where f hardly varies, the aim shrinks with it."""
+        """Returns the violation that is small enough. It is smaller where f hardly varies."""
         rounding = EPSILON * (self.gram.magnitude(self.state.alpha) + 4)
         return max(
             usual * min(1.0, span(sums) / LEAST_VARIATION or 1.0), min(4 * rounding, TOLERANCE)

@@ -28,7 +28,7 @@ class Selection(NamedTuple):
 
 
 def is_narrow(gram: KernelGram) -> bool:
-    """Whether there are several blocks' worth of points, and each is far from nearly all others."""
+    """Whether the points fill several blocks, and each point is far from nearly all the others."""
     points = gram.distinct
     if len(points) <= 2 * NARROW_BLOCK or not points.kernel.distance_power:
         return False
@@ -46,7 +46,7 @@ def next_block(
     *,
     has_narrow_kernel: bool,
 ) -> Selection:
-    """The free variables, and some that wait at a bound. `gaps` is the gradient less b."""
+    """Chooses the free variables, and some that are at a bound. `gaps` is the gradient minus b."""
     is_chosen = np.zeros(len(alpha), dtype=np.bool_)
     is_chosen[worst_pair] = True
     if len(free) > MANY_FREE and points.shape[1] <= FEW_FEATURES:
@@ -67,7 +67,7 @@ def next_block(
     )
     # The sum of α is fixed, so as many enter that would rise as would fall.
     for side, urgency in zip(waiting, violations, strict=True):
-        # The worst violators lie together and could stand in for each other, so their order is
+        # The worst violators lie together and could replace each other, so their order is
         # partly shuffled. If they are few, the variables nearest to violating make up the number.
         urgency = np.where(urgency > 0, urgency * (side * GOLDEN % 1), urgency)
         is_chosen[_greatest(side, urgency, entering // 2)] = True
@@ -79,8 +79,11 @@ def next_block(
 
 
 def _balanced(indices: Indices, gaps: Floats, count: int) -> Indices:
-    """This many variables from both ends of the order of their gaps, so that the gaps sum to about
-    0. A block with another sum would settle on another b than the variables outside it."""
+    """Chooses this many variables from the highest and lowest gaps, so that the gaps sum to about
+    0.
+
+    A block with another sum would reach another b than the variables outside it.
+    """
     order = np.argsort(gaps)
     lowest = np.append(0, gaps[order[:count]].cumsum())
     highest = np.append(0, gaps[order[::-1][:count]].cumsum())
@@ -89,7 +92,7 @@ def _balanced(indices: Indices, gaps: Floats, count: int) -> Indices:
 
 
 def _patch(problem: Problem, points: Floats, alpha: Floats, gaps: Floats) -> Indices:
-    """Of the variables that may have to move, those nearest to the worst violator."""
+    """Chooses the variables nearest to the worst violator, among those that may have to move."""
     violations = problem.violations(alpha, gaps)
     worst = violations.argmax()
     candidates = np.logical_or(alpha, np.abs(gaps) <= violations[worst]).nonzero()[0]

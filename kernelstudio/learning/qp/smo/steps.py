@@ -54,8 +54,11 @@ def _one_at_a_time(
     power: int,
     factor: float,
 ) -> int:
-    """Changes `alpha` and `gradient`. Variable i's row of K is `rows[slots[i]]`, unless its slot
-    is −1, and `rows` has room for so many. The last five arguments are a `DecayRows`."""
+    """Takes SMO steps, which change `alpha` and `gradient`, and returns an `Ending`.
+
+    Variable i's row of K is `rows[slots[i]]`, unless its slot is −1. `rows` has `room` for that
+    many rows. The last five arguments are a `DecayRows`.
+    """
     used = 0
     for k in range(size):
         used = max(used, slots[k] + 1)
