@@ -55,9 +55,9 @@ def _finding(report: MercerReport, study: Study, rows: Indices) -> str:
         )
     else:
         message = tr(
-            "For a valid kernel, cᵀKc is a squared length, so it is never negative. But the"
-            " weights c below give cᵀKc = {value}:"
+            "For a valid kernel, vᵀKv is a squared length, so it is never negative. But the"
+            " numbers v below give vᵀKv = {value}:"
         )
         lines.append(message.format(value=short(report.witness_value, DIGITS)))
-        lines += weighted_points(study, rows, "c", report.witness)
+        lines += weighted_points(study, rows, "v", report.witness)
     return "\n".join(lines)

@@ -91,7 +91,8 @@ def expectation(count: int, estimate: float | None, task: Task) -> str:
         return tr("The best result is too optimistic, because it was chosen from many results.")
     return trn(
         "Only {n:,} setting was tried. On new points, expect {score}.",
-        "The best of {n:,} results is partly due to luck. On new points, expect {score}.",
+        "The best of {n:,} results tends to be too optimistic. With the best settings, expect"
+        " {score} on new points.",
         count,
     ).format(n=count, score=score_words(estimate, task))
 
@@ -127,9 +128,15 @@ def remarks(scores: Assessment) -> Iterator[str]:
         yield words.format(name=name, score=bare_score(baseline, task))
     if (score := scores.training.score) is not None:
         words = (
-            tr("On the training points, the RMS error is {score}.")
+            tr(
+                "This model has an RMS error of {score} on its own training points, which is"
+                " an easier test."
+            )
             if task.has_target
-            else tr("On the training points, the accuracy is {score}.")
+            else tr(
+                "This model has {score} accuracy on its own training points, which is an"
+                " easier test."
+            )
         )
         yield words.format(score=bare_score(score, task))
     if (folds := found.fold_scores) is not None and np.isfinite(folds).all():

@@ -14,14 +14,14 @@ class Starter(NamedTuple):
 STARTERS = {
     TypedLift.name: (
         Starter("(x1 - x2)^2", tr_noop("a valley")),
-        Starter("x1 x2", tr_noop("a saddle")),
+        Starter("x1*x2", tr_noop("a saddle")),
         Starter("x1^2 + x2^2", tr_noop("a bowl")),
         Starter("exp(-(x1^2 + x2^2))", tr_noop("a hill")),
         Starter("|x1 - x2|", tr_noop("a fold")),
         Starter("max(x1, x2)", tr_noop("a corner")),
-        Starter("sin(π x1) sin(π x2)", tr_noop("hills and valleys")),
+        Starter("sin(π*x1) * sin(π*x2)", tr_noop("hills and valleys")),
         Starter("(x1 - 0.5)^3", tr_noop("an S-shaped bend")),
-        Starter("cos(3π/2 |x| - atan2(x2, x1))", tr_noop("a spiral")),
+        Starter("cos(1.5π*|x| - atan2(x2, x1))", tr_noop("a spiral")),
         Starter("x1 + x2", tr_noop("a tilted plane")),
     ),
     TypedKernel.name: (
@@ -36,7 +36,7 @@ STARTERS = {
         Starter("tanh(x·z)", tr_noop("is it a kernel?")),
         Starter("|x - z|", tr_noop("is it a kernel?")),
         Starter("max(0, 1 - |x - z|)", tr_noop("is it a kernel?")),
-        Starter("x1 z2", tr_noop("is it a kernel?")),
+        Starter("x1*z2", tr_noop("is it a kernel?")),
     ),
 }
 

@@ -43,7 +43,7 @@ def test_mercer_s_witness_disproves_a_false_kernel(run, report):
     assert c @ -(points @ points.T) @ c < 0
     text = run(command).out
     assert "negative eigenvalue" in text
-    assert "cᵀKc = −3:" in text
+    assert "vᵀKv = −3:" in text
     assert "does not prove" not in text
 
 

@@ -70,7 +70,7 @@ def test_the_bars_of_a_polynomial_add_up_to_kappa():
 @pytest.mark.parametrize(
     ("kernel", "pair", "order", "words"),
     [
-        (Gaussian(), [[1, 0], [0.5, 0.5]], 3, "Raise the order"),
+        (Gaussian(), [[1, 0], [0.5, 0.5]], 3, "Move the slider"),
         (Gaussian(), [[2.4, 0], [-2.4, 0]], 60, "cancel"),
         (Gaussian(), [[3.5, 0], [-3.5, 0]], 60, "cancel"),
         (Gaussian(), [[40, 0], [40.5, 0]], 60, "does not go far enough"),
@@ -190,6 +190,6 @@ def test_a_legend_on_ordinary_axes_fits_the_page_and_names_only_what_is_plotted(
     inspection = mercer.Inspection.of(PresetChoice("moons").dataset(), Linear(), unwatched)
     figure = painted(mercer.paint, inspection, NOTHING)
     (legend,) = figure.findobj(Legend)
-    assert legend.rows[0][0].text == "2 above 0"
+    assert legend.rows[0][0].text == "positive: 2"
     assert not any("below" in key.text for row in legend.rows for key in row)
     assert all(figure.bbox.contains(*each) for each in legend.get_window_extent().corners())

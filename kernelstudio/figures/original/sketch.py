@@ -22,7 +22,7 @@ from kernelstudio.study import Limits
 # The names of the colours that a sketch may take from the `Style`.
 Colour = Literal["ink", "muted", "accent", "good", "alert", "positive", "negative"]
 MarkKind = Literal[
-    "mistake", "on-margin", "inside", "chosen", "working", "handle", "probe", "above-0", "below-0"
+    "mistake", "on-margin", "inside", "chosen", "handle", "probe", "above-0", "below-0"
 ]
 
 # The detail is low, because a tool may draw thirty pictures at once, or an animation.

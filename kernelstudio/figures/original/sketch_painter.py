@@ -66,7 +66,9 @@ class SketchPainter:
     ) -> None:
         """Draws the lines, the marks and these points. Points that are not featured fade."""
         for group, shape in () if is_featured.all() else looks.markers.items():
-            faded = shape._replace(face=self._faded(shape.face), edge=self._faded(shape.edge))
+            # Shading can have the colour of a faded point, so the point needs a darker edge.
+            edge = self._style.muted if self._sketch.shading else self._faded(shape.edge)
+            faded = shape._replace(face=self._faded(shape.face), edge=edge)
             pen.marks(places[(looks.groups == group) & ~is_featured], faded, is_crowd=True)
         # Many points would hide a boundary, so it goes on top. On a graph, the points go on top.
         is_beneath = is_featured.sum() <= CROWD or not any(self._sketch.area.size)
@@ -78,7 +80,7 @@ class SketchPainter:
         self._paint_marks(pen, ("mistake",))
         if not is_beneath:
             self._paint_strokes(pen)
-        self._paint_marks(pen, ("chosen", "working", "handle", "probe"))
+        self._paint_marks(pen, ("chosen", "handle", "probe"))
 
     def _paint_strokes(self, pen: Pen) -> None:
         for stroke in self._sketch.strokes:
@@ -105,29 +107,28 @@ class SketchPainter:
         return Ink((colour, stroke.opacity), stroke.width * style.line_width, stroke.dashes)
 
     def _marker(self, kind: MarkKind, count: int, how_many: int = 1) -> Marker:
+        """Returns a mark's look. Only support vectors get a ring, and only mistakes a cross."""
         style = self._style
         size, width = style.marker_size, style.line_width
         match kind:
             case "mistake":
                 return Marker.of(style.mistake(count))
             case "chosen":
-                return Marker("o", 3.2 * size, "none", style.ink, 1.7 * width)
-            case "working":
-                return Marker("o", 3.1 * size, "none", style.accent, 2.2 * width)
+                return Marker("s", 2.6 * size, "none", style.accent, 1.8 * width)
             case "handle":
-                return Marker("o", 2.2 * size, (style.paper, 0.4), style.accent, 1.6 * width)
+                return Marker("o", 2.2 * size, (style.accent, 0.8), style.paper, width)
             case "probe":
                 return Marker("D", 1.4 * size, style.accent, style.paper, 0.8 * width)
             case "above-0":
-                return Marker("o", self._widest(), (style.alert, 0.3), style.alert, 0.6 * width)
+                return Marker("s", self._widest(), (style.good, 0.3), style.good, 0.6 * width)
             case "below-0":
-                return Marker("o", self._widest(), "none", style.ink, 0.6 * width)
+                return Marker("s", self._widest(), "none", style.ink, 0.6 * width)
         return markers(style, count).ring(how_many, inside=kind == "inside")
 
     def _widest(self) -> float:
         """Returns the size of the largest mark whose area shows a number."""
         corners = self._to_places(np.reshape(self._sketch.area.window, (2, 2)).T)
-        return 0.08 * float(np.ptp(corners, axis=0).min())
+        return 0.07 * float(np.ptp(corners, axis=0).min())
 
     def _faded(self, colour: ColorType) -> str:
         return blend((self._style.paper, to_hex(colour)), 0.35)

@@ -141,8 +141,9 @@ class StatusLine(QWidget):
             and live.solved.fit
         ):
             words = tr(
-                "The picture shows the tool's boundary. Close the tool to see the model's boundary."
-            )
+                "The panel on the right draws this picture. Close that panel to see the boundary"
+                " of your model ({model})."
+            ).format(model=tr(live.solved.study.settings.model_kind.title))
             said = Verdict("", figures=(words,), answers=said.answers, pair=said.pair)
         self._say(said)
         time = short(1000 * live.solved.seconds, 2)

@@ -26,13 +26,13 @@ NEAR_ROUNDING = 1e3
 
 @dataclass(frozen=True, eq=False)
 class MercerReport:
-    """The spectrum is that of (K + Kᵀ)/2, which is K if K is symmetric and has the same cᵀKc."""
+    """The spectrum is that of (K + Kᵀ)/2, which is K if K is symmetric and has the same vᵀKv."""
 
     gram: Floats
     eigenvalues: Floats  # ascending
     zero: float  # an eigenvalue no larger in size than this is rounding
     rank: int  # of K itself
-    witness: Floats | None  # a unit vector c with cᵀKc < 0
+    witness: Floats | None  # a unit vector v with vᵀKv < 0
     asymmetry: tuple[int, int] | None  # the pair for which κ(x, z) and κ(z, x) differ most
     may_hide_rank: bool  # whether the true rank may be higher, with the rest lost in rounding
 
@@ -46,7 +46,7 @@ class MercerReport:
 
     @property
     def witness_value(self) -> float | None:
-        """cᵀKc, which would be the squared length ‖Σcᵢφ(xᵢ)‖² if there were a φ."""
+        """vᵀKv, which would be the squared length ‖Σvᵢφ(xᵢ)‖² if there were a φ."""
         return None if self.witness is None else float(self.witness @ self.gram @ self.witness)
 
 

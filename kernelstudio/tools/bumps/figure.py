@@ -18,7 +18,6 @@ from kernelstudio.figures.original.sketch import (
     Stroke,
     curves,
 )
-from kernelstudio.figures.theme import MARGIN_DASHES
 from kernelstudio.i18n import tr
 from kernelstudio.learning.analysis.on_slice import on_slice
 from kernelstudio.learning.arrays import Floats, Indices
@@ -27,7 +26,7 @@ from kernelstudio.learning.progress import Progress
 from kernelstudio.numerals import short
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Limits
-from kernelstudio.tools.bumps.maths import Terms
+from kernelstudio.tools.bumps.maths import Terms, coefficient_symbol, term_symbol
 
 # More curves than this would hide the sum, so only the largest terms get one.
 MOST_CURVES = 200
@@ -36,6 +35,8 @@ SAMPLES = 300
 ROOM_FOR_TERMS = 1.0
 # A gap of this share of the picture's height can be seen.
 VISIBLE = 2e-3
+# The dashes of f itself, where the sum differs from it. Plain dashes would mean a margin line.
+_F_DASHES = (6, 2, 1, 2)
 
 
 class Choice(NamedTuple):
@@ -106,9 +107,8 @@ class Bumps:
             function = on_slice(self._slice, function)
             return area.grid(function, noise_in(self._fit), progress)
 
-        line = Stroke(
-            curves(np.array(area.window[:2]), np.full(2, self.height)), "muted", 1.2, (1, 1.4)
-        )
+        across = curves(np.array(area.window[:2]), np.full(2, self.height))
+        line = Stroke(across, "muted", 1.2, (1, 1.4), name=tr("the chart's line"))
         bare = Sketch(
             self._dataset,
             area,
@@ -117,8 +117,8 @@ class Bumps:
             rows=self._rows,
             graph=Graph(self._slice.names, self._places),
             note=tr(
-                "The chart shows the terms along the dotted line. Drag that line, or use the"
-                " arrow keys."
+                "The chart shows the terms along the dotted line. Drag that line, or use the arrow"
+                " keys. The faint points add no term to the sum."
             ),
         )
         if self._misleads:
@@ -134,16 +134,16 @@ class Bumps:
             scale = value_scale(tr("sum"), values, "signed")
             strokes.append(Stroke(so_far.curve(0), name=tr("sum = 0")))
             if self.count < len(self.terms.order):
-                strokes.append(
-                    Stroke(f.curve(0), "ink", 0.8, MARGIN_DASHES, name=f"{self._name} = 0")
-                )
+                strokes.append(Stroke(f.curve(0), "ink", 0.8, _F_DASHES, name=f"{self._name} = 0"))
         if self._task.needs_classes:  # in the colours of the classes
             scale = scale._replace(kind="probability", pair=self._pair)
         if len(self._selected) == 1 and self.terms.whole.weights[self._selected].any():
             term = sampled(self.terms.of_points(self._selected))
             ends = np.nan_to_num([np.nanmin(term.values), np.nanmax(term.values)])
             for level in np.linspace(ends[0], ends[1], 5)[1:-1]:
-                strokes.append(Stroke(term.curve(level), "accent"))
+                strokes.append(
+                    Stroke(term.curve(level), "accent", name=tr("selected point's term"))
+                )
         return replace(bare, strokes=(*strokes, line), shading=shaded(so_far, scale))
 
     def _along_line(self, window: Limits) -> Sketch:
@@ -166,12 +166,12 @@ class Bumps:
             opacity = 0.8 if len(drawn) <= 20 else 0.45
             strokes.append(Stroke(curves(xs, rows), colour, 0.6, opacity=opacity, name=tr("term")))
         if b:
-            strokes.append(Stroke(curves(xs, 0 * xs + b), "muted", 0.9, (1, 1.4), name="b"))
+            strokes.append(Stroke(curves(xs, 0 * xs + b), "muted", 0.9, name="b"))
         strokes.append(Stroke(curves(xs, so_far), "ink", 1.5, name=tr("sum")))
         if self.count < len(terms.order):
-            strokes.append(Stroke(curves(xs, f), "ink", 0.8, MARGIN_DASHES, name=self._name))
+            strokes.append(Stroke(curves(xs, f), "ink", 0.8, _F_DASHES, name=self._name))
         chosen = curves(xs, heights(self._selected[:MOST_CURVES]))
-        strokes.append(Stroke(chosen, "accent", 1.5, name=tr("selected")))
+        strokes.append(Stroke(chosen, "accent", 1.5, name=tr("selected point's term")))
 
         low, high = _extent(f, np.array([0.0, b]))
         room = ROOM_FOR_TERMS * (high - low)
@@ -190,7 +190,7 @@ class Bumps:
             self._notes.append(
                 tr("The terms are so large that rounding errors make their sum differ from f(x).")
             )
-            strokes.append(Stroke(curves(xs, f), "ink", 0.8, MARGIN_DASHES, name=self._name))
+            strokes.append(Stroke(curves(xs, f), "ink", 0.8, _F_DASHES, name=self._name))
         across = self._slice.names[0]
         if self.has_line:
             across = tr("{across}, along the dotted line").format(across=across)
@@ -206,12 +206,13 @@ class Bumps:
 
     def _count_text(self) -> str:
         return tr(
-            "The sum now includes b = {b} and {count:,} of the {terms:,} terms cᵢκ(xᵢ, x). The"
-            " largest terms are added first."
+            "The sum now includes b = {b} and {count:,} of the {terms:,} terms {term}. The largest"
+            " terms are added first."
         ).format(
             b=short(self._b),
             count=self.count,
             terms=len(self.terms.order),
+            term=term_symbol(self._task),
         )
 
     def _selection_text(self) -> list[str]:
@@ -219,18 +220,19 @@ class Bumps:
             return []
         (index,) = self._selected
         number, c = self._rows[index] + 1, self.terms.whole.weights[index]
+        symbol = coefficient_symbol(self._task)
         if not c:
             return [
-                tr("Point {number} has the coefficient c = 0, so it adds nothing.").format(
-                    number=number
+                tr("Point {number} has the coefficient {symbol} = 0, so it adds nothing.").format(
+                    number=number, symbol=symbol
                 )
             ]
         rank = int((self.terms.order == index).argmax()) + 1
         text = tr(
-            "Point {number} has the coefficient c = {c}. Its term is number {rank:,} in order"
-            " of size."
+            "Point {number} has the coefficient {symbol} = {c}. Its term is number {rank:,} in"
+            " order of size."
         )
-        return [text.format(number=number, c=short(c), rank=rank)]
+        return [text.format(number=number, symbol=symbol, c=short(c), rank=rank)]
 
 
 def _extent(*parts: Floats) -> tuple[float, float]:

@@ -7,6 +7,8 @@ import numpy as np
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.kernels.decision_functions import Constant, DecisionFunction, Expansion
 from kernelstudio.learning.models.fit import Fit
+from kernelstudio.learning.tasks import Task
+from kernelstudio.notation import notated
 
 
 class Sum(NamedTuple):
@@ -21,6 +23,17 @@ class Sum(NamedTuple):
     @property
     def terms(self) -> Floats:
         return self.weights * self.similarities
+
+
+def coefficient_symbol(task: Task) -> str:
+    """Returns what a term's coefficient is called: λy for a classifier, and otherwise c."""
+    return notated("λy") if task.needs_classes else "c"
+
+
+def term_symbol(task: Task) -> str:
+    return (
+        "".join(f"{letter}ᵢ" for letter in coefficient_symbol(task)) + "κ(xᵢ,\N{NO-BREAK SPACE}x)"
+    )
 
 
 class Terms(NamedTuple):

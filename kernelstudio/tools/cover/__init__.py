@@ -10,8 +10,8 @@ TOOL = Tool(
         Tab(
             f"{__name__}.page:CoverPage",
             tr_noop(
-                "If the points get random class labels, how often are they separable after a"
-                " lift to d dimensions? Press Run to find out."
+                "If N points get random class labels, how often are they separable after a lift to"
+                " d dimensions? Run the experiment."
             ),
             needs=Need.CLASSES | Need.PLANE,
             draws_on="original",

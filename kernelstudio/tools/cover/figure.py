@@ -134,8 +134,8 @@ def finding(trial: Trial, rows: Indices) -> Verdict:
         )
         return Verdict(tr("The results equal Cover’s formula for every d"), "good", advice)
     advice = tr(
-        "The formula needs points in general position: for example, no three on one line. The"
-        " experiment found no exception."
+        "The formula needs general position, such as no three points on one line. These points"
+        " seem to meet that condition."
     )
     return Verdict(tr("Cover’s formula seems to apply to these points"), "good", advice)
 
@@ -181,7 +181,9 @@ def _shares(axes: Axes, style: Style, trial: Trial, dimension: int) -> None:
                 markeredgewidth=0.6 * style.line_width,
             )  # fmt: skip
     if trial.own_dimension is not None:
-        name = tr("your classes need d = {count}").format(count=trial.own_dimension)
+        name = tr("your own labels are separable from d = {count}").format(
+            count=trial.own_dimension
+        )
         handles.append(
             axes.axvline(
                 trial.own_dimension, color=style.muted, linewidth=0.7 * style.line_width,

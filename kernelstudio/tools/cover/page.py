@@ -53,7 +53,7 @@ class CoverPage(Page):
         self.trial: Trial | None = None
         self.count = QSpinBox(minimum=FEWEST_POINTS)
         self.count.setKeyboardTracking(False)
-        self.count.setAccessibleName(tr("Points"))
+        self.count.setAccessibleName(tr("Points N"))
         tip = tr(
             "The number of points N, up to {limit}. More points need more dimensions to be"
             " separable."
@@ -107,7 +107,7 @@ class CoverPage(Page):
             )
         )
         controls = QGridLayout()
-        controls.addWidget(plain_label(tr("Points"), wraps=False), 0, 0)
+        controls.addWidget(plain_label(tr("Points N"), wraps=False), 0, 0)
         controls.addWidget(self.count, 0, 1)
         controls.addWidget(self.only_selected, 0, 2)
         controls.addWidget(plain_label(tr("Labellings"), wraps=False), 1, 0)

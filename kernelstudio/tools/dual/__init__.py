@@ -10,8 +10,9 @@ TOOL = Tool(
         Tab(
             f"{__name__}.problem.page:ProblemPage",
             tr_noop(
-                "Which optimisation problem does the model solve? Move a point or change the"
-                " kernel, and see what changes below."
+                "Which optimisation problem does the model solve? Below, xᵢ is point number i, and"
+                " yᵢ is its label or target. Move a point or change the kernel, and see what"
+                " changes."
             ),
             "problem",
             tr_noop("Problem"),
@@ -20,8 +21,8 @@ TOOL = Tool(
         Tab(
             f"{__name__}.points.page:MultipliersPage",
             tr_noop(
-                "How much does each point count in the solution? Click a heading to sort the"
-                " table, or click a row to select its point."
+                "How much does each point affect the solution? Click a heading to sort the table,"
+                " or click a row to select its point."
             ),
             "points",
             tr_noop("Multipliers"),
@@ -30,8 +31,8 @@ TOOL = Tool(
         Tab(
             f"{__name__}.f.page:ProbePage",
             tr_noop(
-                "How is the decision value f(x) calculated for a new point x? Move the mouse"
-                " over the picture to see its terms added up."
+                "How is the decision value f(x) calculated for a new point x? Each row of the"
+                " table gives one term, y·λ·κ(xᵢ, x). Move the mouse over the picture to choose x."
             ),
             "f",
             "f(x)",

@@ -17,7 +17,7 @@ TOOL = Tool(
             f"{__name__}.results.page:ResultsPage",
             tr_noop(
                 "How well does the model predict points that it was not trained on? Read the"
-                " result below, or choose another way to test it."
+                " chart's title, or choose another way to test."
             ),
             "results",
             tr_noop("Scores"),
@@ -36,8 +36,8 @@ TOOL = Tool(
         Tab(
             f"{__name__}.point.page:PointPage",
             tr_noop(
-                "Why does the model make its prediction for one point? Select a point to see"
-                " which training points contribute most."
+                "Why does a point get its prediction? Select the point to see which training"
+                " points contribute most."
             ),
             "point",
             tr_noop("One point"),
@@ -50,7 +50,7 @@ TOOL = Tool(
                 " features affect its predictions most."
             ),
             "features",
-            tr_noop("Features"),
+            tr_noop("Importance"),
             Need.ANSWER,
         ),
     ),

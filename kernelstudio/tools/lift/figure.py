@@ -41,7 +41,7 @@ Act = Literal["flat", "bend", "slide", "drop"]
 def act_at(time: float) -> Act:
     if time <= BEND[0]:
         return "flat"
-    return "bend" if time <= SLIDE[0] else "slide" if time <= FADE[0] else "drop"
+    return "bend" if time <= SLIDE[0] else "slide" if time <= DROP[0] else "drop"
 
 
 def obstacle(solved: SolvedStudy, picture: LiftedPicture) -> str:
@@ -101,7 +101,8 @@ def narration(solved: SolvedStudy, picture: LiftedPicture, time: float) -> str:
     if act == "slide":
         return tr("A flat plane moves in, and cuts the surface where f(x) = 0.")
     return tr(
-        "The surface becomes flat again. The curve where the plane cut it is the decision boundary."
+        "The surface goes back down. The plane crossed it at the dotted curve, which becomes the"
+        " decision boundary."
     )
 
 
@@ -121,8 +122,8 @@ def _on_a_line(act: Act, solved: SolvedStudy, picture: LiftedPicture) -> str:
     if act == "slide":
         return tr("A straight line moves in, and cuts the curve where f(x) = 0.")
     return tr(
-        "The curve becomes straight again. The places where the line cut it are the decision"
-        " boundary."
+        "The curve becomes straight again. The places where the line crossed the curve become the"
+        " decision boundary."
     )
 
 
@@ -276,6 +277,13 @@ class LiftFilm(LiftedView):
             with np.errstate(all="ignore"):  # a typed lift may have no value off the points
                 self.viewport.geometry = moment(self.picture, time)
             self.viewport.keys = self.keys_of(self.viewport.geometry)
+
+    def caption(self) -> str:
+        """Returns the lifted view's caption, which is not true of the first and last frames."""
+        words = super().caption()
+        if not (words and self.solved and self.picture) or obstacle(self.solved, self.picture):
+            return words
+        return tr("While the points are lifted: {caption}").format(caption=words)
 
     def narration(self) -> str:
         return (

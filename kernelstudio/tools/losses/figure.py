@@ -52,7 +52,7 @@ def loss_graph(classifier: Classifier, chosen: str, selection: Indices) -> Sketc
         others = [np.append(at, loss.at(at)) for name, loss in LOSSES.items() if name != chosen]
         upright = curves(np.repeat(at, 2), np.array(window[2:]))
         strokes.append(Stroke(upright, "accent", 0.6, opacity=0.6))
-        marks.append(Mark("probe", np.array(others)))
+        marks.append(Mark("probe", np.array(others), tr("selected point")))
     graph = Graph((tr("functional margin y·f(x)"), tr("loss")), np.column_stack([margins, costs]))
     return Sketch(
         classifier.dataset, PlotArea(window), (), tuple(strokes), tuple(marks), graph=graph

@@ -29,7 +29,9 @@ class MarginLoss(NamedTuple):
 
 
 LOSSES = {
-    "zero-one": MarginLoss(tr_noop("zero-one"), "[y·f ≤ 0]", lambda m: np.where(m <= 0, 1.0, 0.0)),
+    "zero-one": MarginLoss(
+        tr_noop("zero-one"), tr_noop("1 if y·f ≤ 0, else 0"), lambda m: np.where(m <= 0, 1.0, 0.0)
+    ),
     "perceptron": MarginLoss(
         tr_noop("perceptron"), "max(0, −y·f)", lambda m: np.maximum(0, -m), "perceptron"
     ),

@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
 from kernelstudio.explain.kernel_tex import kernel_tex
+from kernelstudio.explain.notation import power_of_ten
 from kernelstudio.explain.verdict import Verdict
 from kernelstudio.figures.drawing.axes_style import (
     add_legend,
@@ -40,7 +41,7 @@ from kernelstudio.learning.kernels.gram import spread
 from kernelstudio.learning.kernels.kernels import Kernel
 from kernelstudio.learning.kernels.mercer import NEAR_ROUNDING, MercerReport, examine
 from kernelstudio.learning.progress import Progress
-from kernelstudio.numerals import short
+from kernelstudio.numerals import MINUS, short
 from kernelstudio.study import Study
 
 # The most points tested live. Of more, a sample is tested.
@@ -87,7 +88,7 @@ def finding(inspection: Inspection) -> Verdict:
     if (value := report.witness_value) is not None:
         if -value < NEAR_ROUNDING * report.zero:
             advice = tr(
-                "The weights c shown on the points give cᵀKc = {value}. This is so close to 0 that"
+                "The numbers v shown on the points give vᵀKv = {value}. This is so close to 0 that"
                 " it may be only a rounding error in the formula."
             )
             return Verdict(
@@ -96,8 +97,8 @@ def finding(inspection: Inspection) -> Verdict:
                 advice.format(value=short(value)),
             )
         advice = tr(
-            "The weights c shown on the points give cᵀKc = {value}. If a φ existed, this would"
-            " equal ‖Σ cᵢφ(xᵢ)‖², which cannot be negative."
+            "For a valid kernel, vᵀKv is a squared length, so it is never negative. The"
+            " eigenvector v in the picture gives {value}."
         ).format(value=short(value))
         return Verdict(tr("Not a valid kernel: an eigenvalue is negative"), "alert", advice)
     advice = (
@@ -258,16 +259,16 @@ def witness_sketch(inspection: Inspection, study: Study, area: PlotArea) -> Sket
         return sketch
     shares, marks = np.abs(weights) / np.abs(weights).max(), []
     sides: dict[MarkKind, tuple[Mask, str]] = {
-        "above-0": (weights > 0, "cᵢ > 0"),
-        "below-0": (weights < 0, "cᵢ < 0"),
+        "above-0": (weights > 0, "vᵢ > 0"),
+        "below-0": (weights < 0, "vᵢ < 0"),
     }
     for kind, (side, name) in sides.items():
         written = weights[side].tolist() if len(weights) <= WRITTEN_UP_TO else []
-        labels = tuple(f"c = {short(round(weight, 6), 2)}" for weight in written)
+        labels = tuple(f"v = {short(round(weight, 6), 2)}" for weight in written)
         marks.append(Mark(kind, tested[side], name, labels, shares[side]))
     note = tr(
-        "The circles show weights c that make cᵀKc negative. The area of each circle is the size"
-        " of its weight."
+        "The squares show a vector v that makes vᵀKv negative. It has one number vᵢ for each"
+        " point. A larger square means a larger |vᵢ|."
     )
     return replace(sketch, marks=tuple(marks), note=note)
 
@@ -300,14 +301,16 @@ def _spectrum(axes: Axes, style: Style, report: MercerReport) -> None:
     stride = 5 if values[-1] < -report.zero else 3
     powers = 10.0 ** np.arange(math.floor(math.log10(top)), bottom + 1.5, -stride)
     ticks = np.concatenate([powers, [0], -powers[powers < -10 * values[-1]]])
-    axes.set_yticks(height(ticks), [short(tick) for tick in ticks])
+    sizes = [power_of_ten(round(math.log10(power))) for power in powers]
+    names = [*sizes, "0", *(MINUS + size for size in sizes[2 * len(sizes) + 1 - len(ticks) :])]
+    axes.set_yticks(height(ticks), names)
     band = float(height(np.array(report.zero)))
     axes.axhspan(-band, band, color=style.rule, linewidth=0)
     handles = []
     for side, colour, marker, name in (
-        (~is_zero & (values > 0), style.accent, "o", tr("{count:,} above 0")),
-        (is_zero, style.muted, "o", tr("{count:,} near 0")),
-        (~is_zero & (values < 0), style.alert, "v", tr("{count:,} below 0")),
+        (~is_zero & (values > 0), style.accent, "o", tr("positive: {count:,}")),
+        (is_zero, style.muted, "o", tr("about zero: {count:,}")),
+        (~is_zero & (values < 0), style.alert, "v", tr("negative: {count:,}")),
     ):
         if not (total := int(side.sum())):
             continue

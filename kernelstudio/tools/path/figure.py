@@ -101,7 +101,7 @@ def paint_path(
     highest = float(np.nanmax(joined(np.arange(len(dataset)))[1]))
     thin = width * (0.9 if len(dataset) <= NUMBERED_UP_TO else 0.45)
     handles = []
-    for label, factor in ((1, 1.5), (-1, 1.0)):  # the two classes' λ often coincide
+    for label, factor in ((1, 2.4), (-1, 1.0)):  # the two classes' λ often coincide
         line = joined(np.flatnonzero(dataset.labels == label))
         look: dict[str, Any] = {"color": style.colour(label), "label": dataset.class_name(label)}
         handles += top.plot(*line, linewidth=factor * thin, **look)
@@ -123,9 +123,10 @@ def paint_path(
     def steps(counts: Indices, **look: Any) -> list[Line2D]:
         return bottom.plot(path.edges, [*counts, counts[-1]], drawstyle="steps-post", **look)
 
+    full = tr("those with λ = C") if dataset.weights is None else tr("those with λ = C × weight")
     handles = [
         *steps(path.support_counts, color=style.ink, linewidth=width, label=tr("support vectors")),
-        *steps(path.full_counts, label=tr("those with λ at its limit"), **guide),
+        *steps(path.full_counts, label=full, **guide),
     ]
     add_legend(bottom, style, handles, loc="lower center", bbox_to_anchor=(0.5, 1.0), ncols=2)
     most = int(path.support_counts.max())

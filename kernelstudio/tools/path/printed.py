@@ -34,15 +34,15 @@ def note_on(path: PenaltyPath, solution: Solution) -> str:
     end, hard_from = float(path.edges[-1]), path.hard_from
     if hard_from is not None:
         words = tr(
-            "For C above {C}, no λ is at its limit, so the solution is the same as with a hard"
-            " margin."
+            "For C above {C}, every λ is below its upper bound, so the solution is the same as"
+            " with a hard margin."
         )
     elif end < path.span[1]:
         words = tr("The chart ends at C = {C}, because rounding errors are too large after that.")
     else:
-        words = tr("Even at C = {C}, some multipliers λ are still at their upper limit.")
+        words = tr("Even at C = {C}, some multipliers λ still equal their upper bound.")
     remark, fit, C = (
-        tr("Each curve in the top chart is the λ of one point."),
+        tr("Each curve in the top chart is the λ of one point. Equal curves overlap."),
         solution.svm,
         solution.settings.C,
     )

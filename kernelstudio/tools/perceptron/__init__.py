@@ -24,8 +24,8 @@ TOOL = Tool(
         Tab(
             f"{__name__}.steps.page:StepsPage",
             tr_noop(
-                "How does the perceptron find a boundary? Press the play button to watch it"
-                " correct one misclassified point at a time."
+                "How does the perceptron find the weight vector w and the offset b of a boundary?"
+                " Press the play button to watch it correct one misclassified point at a time."
             ),
             "steps",
             tr_noop("Step by step"),
@@ -37,7 +37,7 @@ TOOL = Tool(
             f"{__name__}.orders.page:OrdersPage",
             tr_noop(
                 "Does the order of the points change the perceptron's boundary? Compare the"
-                " results for many random orders with the SVM's boundary."
+                " results for many random orders with the hard-margin SVM's boundary."
             ),
             "orders",
             tr_noop("Random orders"),

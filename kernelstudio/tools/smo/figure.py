@@ -63,8 +63,9 @@ def moment(
     strokes = Stroke(sampled.curve(0), width=1.2), *margins(sampled, "muted")
     pair = list(run.steps[position].pair) if position < len(run.steps) else []
     marks = (
-        Mark("on-margin", dataset.points[fit.support_vectors], notated("λ > 0")),
-        Mark("working", dataset.points[pair], tr("chosen pair")),
+        Mark("on-margin", dataset.points[fit.support_vectors], tr("support vector (λ > 0)")),
+        Mark("mistake", dataset.points[fit.mistakes if position else []], tr("misclassified")),
+        Mark("chosen", dataset.points[pair], tr("chosen pair")),
     )
     sketch = Sketch(dataset, area, regions(sampled), strokes, marks, rows=rows)
     return SmoMoment(
@@ -135,11 +136,11 @@ def paint_box(figure: Figure, style: Style, shown: SmoMoment, cell: Bbox | None 
         way = shown_aim - before
         head = (3, 0, math.degrees(math.atan2(way[1], way[0])) - 90)
         place = before + way * min(reach) + is_beyond * np.sign(way) * room / 2
-        look: dict[str, Any] = {"color": style.alert, "linestyle": "none", "markersize": dot}
+        look: dict[str, Any] = {"color": style.ink, "linestyle": "none", "markersize": 0.8 * dot}
         if is_beyond:
-            axes.plot(*place, marker=head, color=style.alert, markersize=1.4 * dot)
+            axes.plot(*place, marker=head, color=style.ink, markersize=1.4 * dot)
         handles += axes.plot(
-            *aim, marker=">" if is_beyond else "x", label=tr("before clipping"), **look
+            *aim, marker=">" if is_beyond else "D", label=tr("before clipping"), **look
         )
     parabola = _paint_parabola(axes, style, run, shown.position - is_made)
     for axis in (axes.xaxis, axes.yaxis, parabola.xaxis):
@@ -170,7 +171,7 @@ def _paint_parabola(box: Axes, style: Style, run: SmoRun, position: int) -> Axes
     draw(step.before[1], marker="o", ms=dot, mfc=style.paper, mec=style.accent)
     draw(step.after[1], marker="o", ms=0.8 * dot, color=style.accent)
     if step.is_clipped and step.unclipped is not None and low <= step.unclipped <= high:
-        draw(step.unclipped, marker="x", ms=dot, color=style.alert)
+        draw(step.unclipped, marker="D", ms=0.8 * dot, color=style.ink)
     axes.margins(y=0.15)
     return axes
 
@@ -242,7 +243,7 @@ def paint_progress(
     dual.margins(y=0.1)
     for axes, name in ((dual, tr("dual objective")), (violation, tr("KKT violation"))):
         axes.yaxis.set_major_formatter(lambda value, _: short(value))
-        axes.set_title(name, loc="left", pad=2, **style.text(0.9))
+        axes.set_title(name, loc="left", pad=4, **style.text(0.9))
         if position is not None:
             axes.axvline(position, color=style.accent, linewidth=style.line_width)
     violation.set_xlim(-0.03 * last, 1.03 * last)

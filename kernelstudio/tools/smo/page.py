@@ -28,7 +28,7 @@ class SmoPage(Page):
             self.bench, tr("The dual objective and the KKT violation after each step")
         )
         self.player = Player(lambda: self.is_busy)
-        self.state_text, self.working_text = FixedText(2, bold=True), FixedText(7)
+        self.state_text, self.working_text = FixedText(2, bold=True), FixedText(8)
         self.sketchpad.hint = tr(
             "SMO chooses the two points that violate the optimality (KKT) conditions most. The KKT"
             " violation is the difference between their errors E."

@@ -51,7 +51,7 @@ def working(run: SmoRun, position: int, rows: Indices) -> str:
     (k11, k12), (_, k22) = run.solution.kernel(dataset.points[pair], dataset.points[pair]).tolist()
     noise = ROUNDING * max(abs(k11), abs(k22))
     terms = f"{number(k11, noise)} + {_term(k22, noise)} − 2·{_factor(k12, noise)}"
-    choice = tr("The next step uses points {first} and {second}").format(
+    choice = tr("Next are points i = {first} and j = {second}").format(
         first=first + 1, second=second + 1
     )
     segment = f"[L, H] = [{number(step.low)}, {_term(step.high)}]"
@@ -59,11 +59,12 @@ def working(run: SmoRun, position: int, rows: Indices) -> str:
         move = tr("η ≤ 0, so the dual objective is highest at L or at H.")
         verdict = tr("The better end of {segment}: {result}")
     else:
-        move = notated(
-            f"λ{j} + y{j}(E{i} − E{j})/η = {number(old2)} {signed(-y2)[0]} "
+        formula = notated(
+            f"λ{j} + y{j}(E{i} − E{j})/η\n    = {number(old2)} {signed(-y2)[0]} "
             f"{_factor(error2 - error1)}/{_factor(step.eta)} = "
             f"{number(step.unclipped, ROUNDING * old2)}"
         )
+        move = tr("Best value before clipping: {formula}").format(formula=formula)
         verdict = (
             tr("Clipped to the allowed range {segment}: {result}")
             if step.is_clipped
@@ -71,8 +72,10 @@ def working(run: SmoRun, position: int, rows: Indices) -> str:
         )
     lines = (
         f"{choice} (y{i} = {signed(y1)}, y{j} = {signed(y2)})",
-        f"E = f(x) − y:   E{i} = {number(error1)},   E{j} = {number(error2)}",
-        f"η = κ(x{i}, x{i}) + κ(x{j}, x{j}) − 2κ(x{i}, x{j})",
+        tr("Errors {formula}").format(
+            formula=f"E = f(x) − y:  E{i} = {number(error1)},  E{j} = {number(error2)}"
+        ),
+        tr("Curvature {formula}").format(formula="η = κ(xᵢ, xᵢ) + κ(xⱼ, xⱼ) − 2κ(xᵢ, xⱼ)"),
         f"    = {terms} = {number(step.eta)}",
         move,
         verdict.format(segment=segment, result=notated(f"λ{j} ← {number(new2)}")),

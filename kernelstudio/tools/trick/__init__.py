@@ -10,8 +10,8 @@ TOOL = Tool(
         Tab(
             f"{__name__}.page:TrickPage",
             tr_noop(
-                "Can a kernel κ give φ(x)·φ(z) without calculating the features φ? Click two"
-                " points in the picture, or type x and z, and compare."
+                "A kernel κ gives φ(x)·φ(z) without calculating the features φ. Do the two ways"
+                " agree? Choose points x and z, and compare."
             ),
             needs=Need.CLASSES | Need.PLANE,
             draws_on="original",

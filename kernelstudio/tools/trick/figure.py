@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from kernelstudio.explain.notation import number, vector, written_sum
+from kernelstudio.explain.notation import number, power_of_ten, vector, written_sum
 from kernelstudio.explain.verdict import Verdict
 from kernelstudio.figures.drawing.axes_style import (
     add_legend,
@@ -60,6 +60,12 @@ def long_way(ways: BothWays, order: int) -> tuple[str, str]:
         "needs {count:,} features of each point and {count:,} multiplications",
         count,
     )
+    if ways.is_series:
+        cost = trn(
+            "uses only {count:,} feature, and {count:,} multiplication",
+            "uses only the first {count:,} features, and {count:,} multiplications",
+            count,
+        )
     value = math.nan if ways.overflows else ways.product(count)
     return _value(value), cost.format(count=count)
 
@@ -71,7 +77,9 @@ def short_way(ways: BothWays) -> tuple[str, str]:
         is_long = ways.features is not None
         cost = tr("needs the same work") if is_long else tr("needs one formula and no features")
     elif ways.is_series:
-        cost = tr("needs no features, {count} multiplications and one exp").format(count=count)
+        cost = tr("is the complete sum, with only {count} multiplications and one exp").format(
+            count=count
+        )
     else:
         cost = tr("needs no features and {count} multiplications").format(count=count)
     return _value(ways.direct), cost
@@ -131,7 +139,9 @@ def _series(ways: BothWays, gap: float, rounding: float) -> Verdict:
             " the sum."
         )
         return Verdict(tr("The two results are equal, apart from rounding"), "good", advice)
-    headline = tr("At this order, the two results differ by {gap}").format(gap=short(gap, 2))
+    headline = tr("The sum is not complete, so it differs from κ by {gap}").format(
+        gap=short(gap, 2)
+    )
     assert ways.gamma is not None
     peak = 2 * ways.gamma * abs(float(ways.pair[0] @ ways.pair[1]))
     if peak > HIGHEST_ORDER / 2:
@@ -146,8 +156,8 @@ def _series(ways: BothWays, gap: float, rounding: float) -> Verdict:
         )
     else:
         advice = tr(
-            "Raise the order to add more features. The exact φ has infinitely many, but κ"
-            " needs none of them."
+            "φ has infinitely many features. Move the slider to the right to add more of them, and"
+            " the sum will approach κ."
         )
     return Verdict(headline, advice=advice)
 
@@ -187,7 +197,7 @@ def caption(ways: BothWays, order: int) -> list[str]:
 def pair_sketch(pair: Floats, is_typed: Mask, area: PlotArea) -> Sketch:
     """Marks x and z in the original view."""
     # Points that were typed are not among the user's, so a dot shows where each one is.
-    marks = Mark("probe", pair[is_typed]), Mark("working", pair, labels=("x", "z"))
+    marks = Mark("probe", pair[is_typed]), Mark("chosen", pair, labels=("x", "z"))
     return Sketch(Dataset(), area, marks=marks)
 
 
@@ -285,8 +295,8 @@ def _convergence(axes: Axes, style: Style, ways: BothWays, order: int) -> None:
     room = 0.05 * (top - bottom)
     axes.set(xlim=(-0.02 * last, 1.02 * last), ylim=(bottom - min(room, 1), top + room))
     axes.yaxis.set_major_locator(MaxNLocator(4, integer=True))
-    axes.yaxis.set_major_formatter(lambda power, _: short(10.0**power))
+    axes.yaxis.set_major_formatter(lambda power, _: power_of_ten(round(power)))
     ticks = range(0, last + 1, 2 if last <= 14 else 5 if last <= 35 else 10)
-    axes.set_xticks(ticks, [f"{n}\n{dimension_of(n):,}" for n in ticks])
-    axes.set_xlabel(tr("order (above) and number of features (below)"), **style.text())
+    axes.set_xticks(ticks)
+    axes.set_xlabel(tr("order m + n (the highest power in the features)"), **style.text())
     add_legend(axes, style, [error, band], loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)

@@ -181,6 +181,10 @@ class TrickPage(Page):
         }
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.table.verticalHeader().hide()
+        self.sketchpad.hint = tr(
+            "Click one of the points and then another, to make them x and z. Drag a point to move"
+            " it."
+        )
         self._lay_out()
         self.picker.picked.connect(self._pick)
         self.order.valueChanged.connect(self._change_order)

@@ -83,7 +83,7 @@ def test_a_click_on_a_point_runs_the_line_through_its_term(qtbot, bench, opened,
     c = bench.live.solved.fit.coefficients
     for index in (0, 3):
         click(qtbot, page, study.dataset.points[index])
-        _, (term,) = drawn(settle(page), "selected")
+        _, (term,) = drawn(settle(page), "selected point's term")
         assert list(bench.selection) == [index]
         assert term[np.abs(term).argmax()] == pytest.approx(c[index])
 

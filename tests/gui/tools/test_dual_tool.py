@@ -1,4 +1,5 @@
 from dataclasses import replace
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -78,7 +79,7 @@ def test_the_table_of_li_hangs_example_reads_as_in_the_book(opened):
         ["2", "+1", "0", "3/2", "0", "outside margin"],
         ["3", "−1", "1/4", "1", "0", "on margin"],
     ]
-    assert page.uniqueness.text().endswith("the only optimal ones.")
+    assert page.uniqueness.text().endswith("no other values of λ are optimal.")
 
 
 def test_each_case_of_a_soft_margin_is_named_by_its_own_numbers(opened, bench):
@@ -167,6 +168,16 @@ def test_pointing_in_the_main_view_writes_f_as_a_sum_and_draws_each_term(opened,
     colours = [spokes[tuple(point)][0] for point in XOR.points.tolist()]
     assert colours == ["negative", "positive", "positive", "negative"]
     assert spokes[1, 1][1] > spokes[-1, -1][1] == spokes[1, -1][1]
+
+
+def test_each_term_is_the_product_of_its_row_even_where_a_multiplier_is_negative(opened, bench):
+    points = Dataset.binary([(1, 0), (2, 1), (9, 0), (-1, 0), (-2, 1)], [1, 1, 1, -1, -1])
+    page = opened(points, PROBE, model="least-squares")
+    bench.pointer_moved.emit((0.37, 0.21))
+    rows = [[float(Fraction(cell.replace("−", "-"))) for cell in row] for row in cells(page.table)]
+    _, y, multipliers, similarities, terms = np.transpose(rows)
+    assert multipliers.min() < 0
+    assert terms == pytest.approx(y * multipliers * similarities, rel=2e-3)
 
 
 def test_large_terms_that_cancel_are_written_with_enough_digits_to_add_up(opened, bench):

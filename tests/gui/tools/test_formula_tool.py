@@ -55,15 +55,15 @@ def test_earlier_tries_are_judged_again_on_new_points(qtbot, bench, tool):
 
 def test_a_click_on_a_starter_or_an_earlier_try_puts_it_to_work(qtbot, bench, tool):
     click_row(qtbot, tool.starters, 1)
-    assert (bench.study.settings.space, bench.study.settings.formula) == ("typed-lift", "x1 x2")
-    qtbot.waitUntil(lambda: "x1 x2" in tries(tool))
+    assert (bench.study.settings.space, bench.study.settings.formula) == ("typed-lift", "x1*x2")
+    qtbot.waitUntil(lambda: "x1*x2" in tries(tool))
     tool.spaces["typed-kernel"].click()
     click_row(qtbot, tool.starters, 0)
     assert (bench.study.settings.space, tool.edit.line.text()) == ("typed-kernel", "(x·z + 1)^3")
     qtbot.waitUntil(lambda: "(x·z + 1)^3" in tries(tool))
     tool.tabs.setCurrentWidget(tool.tries)
     click_row(qtbot, tool.tries, len(tries(tool)) - 1)
-    assert bench.study.settings.formula == "x1 x2"
+    assert bench.study.settings.formula == "x1*x2"
     assert tool.spaces["typed-lift"].isChecked()
 
 

@@ -24,7 +24,7 @@ def test_the_scrubber_moves_through_the_story_from_the_keyboard(qtbot, tool, ach
         qtbot.keyClick(tool.scrubber, Qt.Key.Key_PageUp)
         told.append(tool.narration.text())
         pictures.append(tool.context.lifted.grab().toImage())
-    assert ["bends" in told[1], "moves in" in told[4], "flat again" in told[9]] == [True] * 3
+    assert ["bends" in told[1], "moves in" in told[4], "goes back down" in told[9]] == [True] * 3
     assert pictures[1] != pictures[4] != pictures[9]
     assert set(achieved) == {"lift-scrubbed", "lift-played"}
 

@@ -34,7 +34,7 @@ def click(qtbot, canvas, label, place):
 def test_tanh_is_reported_as_not_a_kernel(opened, achieved):
     tool = opened(Dataset.of_classes((1, 0), (2, 0)), Settings("soft", "sigmoid", {"coef0": 0}))
     assert tool.finding.verdict.headline.startswith("Not a valid kernel")
-    assert "cᵀKc = −0.0909" in tool.finding.verdict.advice
+    assert "v in the picture gives −0.0909" in tool.finding.verdict.advice
     assert set(achieved) == {"witness-found"}
     assert sorted(marked(tool, "above-0") + marked(tool, "below-0")) == [[1, 0], [2, 0]]
 

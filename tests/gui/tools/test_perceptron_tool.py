@@ -86,7 +86,7 @@ def test_a_typed_line_is_measured_against_the_revealed_svm(qtbot, opened, settle
     page.reveal.click()
     assert plain(settle(tool).svm_text) == (
         "Your margin is 50% of the widest margin, √2.\n"
-        "The SVM's line is (1/2)·x1 + (1/2)·x2 − 2 = 0."
+        "The hard-margin SVM's line is (1/2)·x1 + (1/2)·x2 − 2 = 0."
     )
     assert "svm-revealed" in achieved and marked(page, "on-margin") == [[3, 3], [1, 1]]
     type_equation(qtbot, page, "1/2", "1/2", "-2")
@@ -143,7 +143,7 @@ def test_stepping_through_li_hangs_example_gives_the_books_table(qtbot, opened, 
     assert "converged after 7 updates" in page.state_text.text()
     assert set(achieved) == {"perceptron-stepped", "perceptron-converged"}
     qtbot.mouseClick(page.player.back, LEFT)
-    assert "(2, 2) − (1, 1) = (1, 1)" in plain(settle(tool).update_text)
+    assert "(2, 2) + (−1)·(1, 1) = (1, 1)" in plain(settle(tool).update_text)
 
 
 def test_playing_on_xor_shows_the_same_picture_again_and_says_that_it_cycles(
@@ -175,7 +175,7 @@ def test_scrubbing_the_chart_or_hiding_the_tool_pauses_it(qtbot, opened, settle)
 
 
 @pytest.mark.parametrize(
-    ("space", "update"), [("squared-difference", "w + y·φ(x)"), ("gaussian", "κ(x₁, x)")]
+    ("space", "update"), [("squared-difference", "w + y·φ(x)"), ("gaussian", "κ(point 1, x)")]
 )
 def test_a_lift_or_a_kernel_makes_the_perceptron_converge_on_xor(opened, settle, space, update):
     tool = opened("xor", STEPS, space)
@@ -279,8 +279,14 @@ def test_an_exported_step_names_its_marks_within_the_page(opened, settle, size):
     FigureCanvasAgg(figure).draw()
     (legend,) = figure.findobj(Legend)
     names = {key.text for row in legend.rows for key in row}
-    # The boundary after this update lies outside the picture, so "now" has no key.
-    assert names == {"good melon", "bad melon", "before", "misclassified", "next point to correct"}
+    # The boundary after this update lies outside the picture, so it has no key.
+    assert names == {
+        "good melon",
+        "bad melon",
+        "previous boundary",
+        "misclassified",
+        "next point to correct",
+    }
     assert all(figure.bbox.contains(*each) for each in legend.get_window_extent().corners())
 
 

@@ -40,11 +40,12 @@ def test_a_clipped_step_is_written_out_and_drawn_where_its_numbers_say(qtbot, op
     tool, page = opened(THREE)
     assert page.working_text.text().splitlines()[3:] == [
         "    = 18 + 2 − 2·6 = 8",
-        "λ₃ + y₃(E₁ − E₃)/η = 0 + 2/8 = 1/4",
+        "Best value before clipping: λ₃ + y₃(E₁ − E₃)/η",
+        "    = 0 + 2/8 = 1/4",
         "Clipped to the allowed range [L, H] = [0, 1/10]: λ₃ ← 1/10",
         "To keep Σλy = 0: λ₁ ← 0 − (0 − 1/10) = 1/10",
     ]
-    assert marked(page, "working") == [[3, 3], [1, 1]]
+    assert marked(page, "chosen") == [[3, 3], [1, 1]]
     lines = [line for axes in exported(tool).axes for line in axes.lines]
     drawn = {line.get_label(): line.get_xydata().tolist() for line in lines}
     assert [drawn[name] for name in ("now", "next", "before clipping")] == [
@@ -74,7 +75,7 @@ def test_the_pair_in_focus_keeps_the_studys_numbers_and_its_weights(opened):
     dataset = Dataset(points, np.array([0, 1, 1, 2]), ("a", "b", "c"))
     settings = Settings("soft", "linear", class_weights=(("b", 0.5),))
     _, page = opened(Study(dataset, settings, ViewOptions(pair=Pair(1, 2))))
-    assert "points 4 and 2" in page.working_text.text()
+    assert "points i = 4 and j = 2" in page.working_text.text()
     assert "[0, 1/2]: λ₂ ← 1/2" in page.working_text.text()
 
 
@@ -105,5 +106,5 @@ def test_after_the_last_step_the_box_shows_that_step(qtbot, opened, settle):
 def test_the_pair_is_marked_at_its_own_points_when_the_features_are_standardised(opened):
     dataset = replace(THREE.dataset, points=THREE.dataset.points * (10, 1000) + 5)
     _, page = opened(Study(dataset, replace(THREE.settings, standardise=True)))
-    assert marked(page, "working") == pytest.approx(dataset.points[[0, 2]])
+    assert marked(page, "chosen") == pytest.approx(dataset.points[[0, 2]])
     assert "standardised units" in page.sketchpad.canvas.view.caption()

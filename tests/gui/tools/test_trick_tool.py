@@ -44,7 +44,7 @@ def test_two_selected_points_give_the_same_number_both_ways(bench, tool, achieve
         "needs 6 features of each point and 6 multiplications",
         "needs no features and 3 multiplications",
     ]
-    assert achieved == ["pair-picked"] and marked(tool, "working") == [[1, 2], [3, 4]]
+    assert achieved == ["pair-picked"] and marked(tool, "chosen") == [[1, 2], [3, 4]]
 
 
 def test_points_selected_one_after_another_make_a_pair_that_follows_them(qtbot, bench, tool):

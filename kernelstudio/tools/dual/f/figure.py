@@ -110,14 +110,14 @@ def sum_text(solution: Solution, x: Floats, total: Sum) -> str:
         )
     elif count > WRITTEN_UP_TO:
         note = tr(
-            "This adds the positive terms, the negative terms and b. Each of the {count:,}"
-            " terms is a line, and a larger term is thicker."
+            "This adds the positive terms, the negative terms and b. There are {count:,} terms. In"
+            " the picture, a point with a larger term is joined to x by a thicker line."
         )
     else:
         note = trn(
             "This adds {count} term and b.",
-            "This adds {count} terms and b. Each term is a line in the picture, and a larger term"
-            " is thicker.",
+            "This adds {count} terms and b. In the picture, a point with a larger term is joined"
+            " to x by a thicker line.",
             count,
         )
     note = note.format(count=count, most=MOST_SPOKES)

@@ -32,7 +32,7 @@ TERM_COLUMN = 4
 
 
 class _Bars(WholeText):
-    """Draws each term as a bar behind its number."""
+    """Draws each term as a bar under its number."""
 
     largest = 1.0
 
@@ -41,8 +41,8 @@ class _Bars(WholeText):
         share = index.data(Qt.ItemDataRole.UserRole) / self.largest
         if abs(share) <= 1:
             colour, bar = QColor(current_style().colour(share)), QRectF(option.rect)
-            colour.setAlphaF(0.35)
-            bar.adjust(6, 2, -2, -2)
+            colour.setAlphaF(0.7)
+            bar.adjust(6, bar.height() - 3, -2, 0)
             bar.setWidth(abs(share) * bar.width())
             painter.fillRect(bar, colour)
 
@@ -51,7 +51,7 @@ class ProbePage(Page):
     def __init__(self, context: Context, tab: Tab) -> None:
         super().__init__(context, tab)
         self.boxes = NumberBoxes("x = (", {"x1": ",", "x2": ")"})
-        self.text = FixedText(3)
+        self.text = FixedText(4)
         self.table = NumberTable(self.bench, tr("The terms of f(x), one for each support vector"))
         self._bars = _Bars(self.table)
         self.table.setItemDelegateForColumn(TERM_COLUMN, self._bars)

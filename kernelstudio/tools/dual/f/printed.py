@@ -35,7 +35,7 @@ def term_columns(solution: Solution, rows: Indices, x: Floats, total: Sum) -> li
     similarity = _SIMILARITY[SpaceKind.of(solution.settings)]
     return [
         *point_columns(total.indices, rows, solution.fit),
-        NumberColumn(notated("λ"), np.abs(total.weights)),
+        NumberColumn(notated("λ"), solution.fit.multipliers[total.indices]),
         NumberColumn(similarity, total.similarities, writing(x), 11),
         NumberColumn(tr("Term"), total.terms, writing(x), 13, sorts_by_size=True),
     ]

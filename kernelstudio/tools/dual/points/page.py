@@ -32,8 +32,16 @@ class MultipliersPage(Page):
             self.bench, tr("The multiplier, functional margin, slack and position of each point")
         )
         self.uniqueness, self.removal = FixedText(2), FixedText(4, muted=True)
+        self.positions = FixedText(2, muted=True)
+        self.positions.set_text(
+            tr(
+                "“Inside margin” means between the two dashed margin lines. It does not mean"
+                " inside a closed dashed curve."
+            )
+        )
         self.remove = QPushButton(icon("scissors"), tr("Keep only the support vectors"))
         self.column.addWidget(self.table, 1)
+        self.column.addWidget(self.positions)
         self.column.addWidget(self.uniqueness)
         self.column.addWidget(self.remove)
         self.column.addWidget(self.removal)
@@ -44,6 +52,7 @@ class MultipliersPage(Page):
         solution, rows = self.solved.solution, self.solved.rows
         if solution is None or solution.fit is None:
             raise InputError(why_no_multipliers(self.focused))
+        self.positions.setVisible(solution.svm is not None)
         may_remove = can_lose_points(self.solved)
         self.ask(solution, lambda progress: (rows, point_cases(solution, may_remove=may_remove)))
 

@@ -84,7 +84,7 @@ def _uniqueness(solution: Solution) -> str:
         )
     match is_unique(solution):
         case True:
-            return tr("These multipliers λ are the only optimal ones.")
+            return tr("The solution is unique: no other values of λ are optimal.")
         case False:
             return tr(
                 "These multipliers λ are not unique: other values give the same f(x). A different"

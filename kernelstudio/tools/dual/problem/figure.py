@@ -23,7 +23,7 @@ from kernelstudio.notation import notated
 
 # Lengths are in multiples of the type size.
 _MATHS_SIZE, _BOLD = 1.55, 1.12
-_EDGE, _GUTTER, _PIECE_GAP = 0.8, 0.6, 0.5
+_EDGE, _GUTTER, _PIECE_GAP = 0.8, 1.0, 0.5
 _LINE, _SUM_LINE = 1.55, 3.5
 _NUMBERS_WIDTHS = 25, 21, 17
 _PRINT_GROWTH = 1.6  # a page of formulas alone may be set this much larger than a plot's labels

@@ -51,6 +51,7 @@ class ProblemPage(Page):
         self._labels: list[tuple[QLabel, QLabel]] = []
         self._form = QFormLayout()
         self._form.setVerticalSpacing(4)
+        self._form.setHorizontalSpacing(12)
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         body = QWidget()
         self._parts = QBoxLayout(QBoxLayout.Direction.TopToBottom, body)

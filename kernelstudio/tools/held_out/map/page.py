@@ -27,6 +27,7 @@ from kernelstudio.i18n import sentences, tr
 from kernelstudio.learning.analysis.accuracy_map import AccuracyMap
 from kernelstudio.learning.analysis.parameter_grid import Cell, OwnValues, held_fixed
 from kernelstudio.learning.analysis.search import Correction, corrected
+from kernelstudio.learning.models.model import PENALTY
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.settings import SPACES
 from kernelstudio.numerals import short
@@ -52,7 +53,7 @@ class MapPage(Page):
         self._is_stopped = False
         self._correction = Correction(0, None)  # for choosing among all the cells filled so far
         self.canvas = CellCanvas(self.bench, self._new_view)
-        self.reading, self.note = FixedText(), FixedText(4, muted=True)
+        self.reading, self.note = FixedText(), FixedText(5, muted=True)
         self.best = QPushButton(tr("Use the best"))
         self.shuffle = QPushButton(icon("dices"), tr("New folds"))
         self.shuffle.setToolTip(
@@ -292,6 +293,17 @@ def _best_of(space: str, filling: AccuracyMap | str) -> tuple[str, str, str]:
     return title, _score(filling, filling.best), filling.grid.named(filling.best)
 
 
+def _ties(filling: AccuracyMap) -> str:
+    """Says how the best cell was chosen, if several values of C or γ are equally good."""
+    if filling.best is None or filling.grid.across != PENALTY:
+        return ""
+    count = int((filling.merits == filling.merits[filling.best]).sum())
+    words = tr(
+        "{count:,} settings share the best result, and the square marks the smoothest model."
+    )
+    return words.format(count=count) if count > 1 else ""
+
+
 def _note(filling: AccuracyMap, correction: Correction) -> str:
     how = (
         tr(
@@ -303,6 +315,7 @@ def _note(filling: AccuracyMap, correction: Correction) -> str:
     )
     base = filling.grid.base
     return sentences(
+        _ties(filling),
         expectation(*correction, base.task) if filling.best else "",
         how.format(model=tr(base.model_kind.title), folds=filling.fold_count),
     )

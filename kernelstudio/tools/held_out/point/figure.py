@@ -14,6 +14,7 @@ from kernelstudio.learning.analysis.pulls import Pulls, pulls_on
 from kernelstudio.learning.arrays import Indices
 from kernelstudio.learning.training import TrainedModel
 from kernelstudio.numerals import short, zeroed
+from kernelstudio.tools.bumps.maths import term_symbol
 from kernelstudio.tools.held_out.charts import Bar, Bars, BarsView
 from kernelstudio.tools.held_out.point.maths import pixel_columns
 
@@ -49,6 +50,13 @@ class Reasons(NamedTuple):
         name = dataset.row_name(row)
         return name if classes is None else f"{name} ({dataset.shown_class_names[classes[row]]})"
 
+    def label(self, row: int, name: str) -> str:
+        """Returns a row's `name` as a label. A bare number could be read as a count."""
+        if row == self.row:
+            return tr("this point")
+        is_number = self.trained.dataset.row_name(row).isdigit()
+        return tr("point {name}").format(name=name) if is_number else name
+
 
 def pull_bars(reasons: Reasons) -> Bars:
     """Returns bars that add up to f, each in the colour of the class that it favours."""
@@ -75,9 +83,9 @@ def pull_bars(reasons: Reasons) -> Bars:
         name=reasons.named(row), answer=answer
     )
     what = (
-        tr("The support vectors with the largest terms cᵢκ(xᵢ, x)")
+        tr("The support vectors with the largest terms {term}")
         if is_sparse
-        else tr("The training points with the largest terms cᵢκ(xᵢ, x)")
+        else tr("The training points with the largest terms {term}")
     )
     axis = ""
     if task.needs_classes:
@@ -86,9 +94,9 @@ def pull_bars(reasons: Reasons) -> Bars:
         axis = axis.format(negative=negative, positive=positive)
     strongest = zip(pulls.rows[:MOST_BARS].tolist(), terms.tolist(), strict=False)
     return Bars(
-        (title, what),
+        (title, what.format(term=term_symbol(task))),
         axis,
-        tuple(bar(tr("this point") if r == row else reasons.named(r), t) for r, t in strongest),
+        tuple(bar(reasons.label(r, reasons.named(r)), t) for r, t in strongest),
         closing,
     )
 

@@ -71,9 +71,11 @@ class PointPage(Page):
             if row in answer.trained.preparation.rows
             else tr("The model was not trained on this point.")
         )
-        columns = [NumberColumn.of_words(tr("column"), dataset.feature_names)]
-        titles = tr("this point"), tr("top contributor")
-        for title, each in zip(titles, [row, *answer.others[:1]], strict=False):
+        uses_all = len(answer.trained.feature_columns) == dataset.dimension
+        kinds = tr("feature") if uses_all else tr("column")
+        columns = [NumberColumn.of_words(kinds, dataset.feature_names)]
+        for each in [row, *answer.others[:1].tolist()]:
+            title = answer.label(each, dataset.row_name(each))
             cells = zip(dataset.types, dataset.points[each].tolist(), strict=True)
             texts = [kind.text(value) or "–" for kind, value in cells]
             columns.append(NumberColumn.of_words(title, texts)._replace(align="right"))

@@ -29,7 +29,7 @@ class CurvesPage(Page):
         super().__init__(context, tab)
         self.chosen = chosen_loss(self.state)
         self.canvas = GraphCanvas(self.bench, tr("Each loss as a function of y·f(x)"))
-        self.text = FixedText(4)
+        self.text = FixedText(5)
         self.buttons = {name: QRadioButton(tr(loss.title)) for name, loss in LOSSES.items()}
         self.totals = {name: FixedText() for name in LOSSES}
         grid = QGridLayout()
@@ -39,7 +39,7 @@ class CurvesPage(Page):
         grid.addWidget(heading(tr("Total loss")), 0, 2, Qt.AlignmentFlag.AlignLeft)
         for row, (name, loss) in enumerate(LOSSES.items(), 1):
             grid.addWidget(self.buttons[name], row, 0)
-            grid.addWidget(plain_label(loss.formula, wraps=False), row, 1)
+            grid.addWidget(plain_label(tr(loss.formula), wraps=False), row, 1)
             grid.addWidget(self.totals[name], row, 2)
             self.buttons[name].setChecked(name == self.chosen)
             self.buttons[name].clicked.connect(partial(self._choose, name))

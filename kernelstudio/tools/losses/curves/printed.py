@@ -32,8 +32,8 @@ def graph_of(solved: SolvedStudy, loss: str, selection: Indices) -> Sketch:
 def notes_on_totals(classifier: Classifier) -> list[str]:
     lines = [
         tr(
-            "All the totals use the current model's f(x), whichever loss the model was trained"
-            " with."
+            "Every total measures the same model. Choosing a loss does not train it again, and a"
+            " smaller total does not mean a better loss function."
         )
     ]
     if classifier.dataset.weights is not None:

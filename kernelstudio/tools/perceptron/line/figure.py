@@ -100,7 +100,7 @@ def compare(
         strokes += margins(sampled, "accent")
     if widest and widest.classifier:
         best = _terrain(widest.classifier.function, area)
-        strokes += [Stroke(best.curve(0), name=tr("SVM")), *margins(best, "ink")]
+        strokes += [Stroke(best.curve(0), name=tr("hard-margin SVM")), *margins(best, "ink")]
         marks += rings(widest.dataset, widest.classifier)
     marks.append(Mark("handle", line.ends))
     own_text = _own_text(dataset, score)
@@ -151,12 +151,16 @@ def _svm_text(widest: Solution, score: Score) -> str:
     margin = number(margin_factor() * widest.margin, roots=True)
     fields = {"margin": margin, "line": f"{equation(widest)} = 0"}
     if score.margin is None:
-        return tr("The widest margin is {margin}.\nThe SVM's line is {line}.").format(**fields)
+        return tr(
+            "The hard-margin SVM allows no point between its margin lines. It finds the widest"
+            " such margin, {margin}.\nIts line is {line}."
+        ).format(**fields)
     share = score.margin / widest.margin
     if share >= 1 - TOLERANCE:
-        return tr("You found the widest margin, {margin}.\nThe SVM's line is {line}.").format(
-            **fields
-        )
+        return tr(
+            "You found the widest margin, {margin}.\nThe hard-margin SVM's line is {line}."
+        ).format(**fields)
     return tr(
-        "Your margin is {share}% of the widest margin, {margin}.\nThe SVM's line is {line}."
+        "Your margin is {share}% of the widest margin, {margin}.\nThe hard-margin SVM's line is"
+        " {line}."
     ).format(share=decimal(min(round(100 * share, 1), 99.9)), **fields)

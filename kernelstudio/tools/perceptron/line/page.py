@@ -47,17 +47,18 @@ class LinePage(Page):
         super().__init__(context, tab)
         self.line = saved_line(self.state)
         self._area: PlotArea | None = None
-        self.own_text, self.svm_text = FixedText(3, bold=True), FixedText(3)
+        self.own_text, self.svm_text = FixedText(3, bold=True), FixedText(4)
         self.equation = NumberBoxes("", {"w1": "·x1 +", "w2": "·x2 +", "b": "= 0"})
         self.flip = QPushButton(icon("arrow-left-right"), tr("Swap sides"))
         self.reveal = QCheckBox(tr("Reveal the SVM's line"))
         self.reveal.setChecked(self.state["reveal"])
         self.sketchpad.hint = tr(
-            "Drag the line to move it, or drag a handle to turn it. Double-click to add a point."
+            "Drag the line to move it, or drag a handle to turn it. While this tab is open, you"
+            " must double-click to add a point."
         )
         keys = tr(
-            "You can also click the picture and use the keyboard. The arrow keys move your line,"
-            " and Page Up and Page Down turn it. Hold Shift for smaller steps."
+            "To use the keyboard, first click the picture once. The arrow keys move your line, and"
+            " Page Up and Page Down turn it. Hold Shift for smaller steps."
         )
         self.controls.addWidget(self.reveal)
         for widget in (self.own_text, self.equation):

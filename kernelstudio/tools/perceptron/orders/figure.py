@@ -49,7 +49,10 @@ def overlay(found: Orders, area: PlotArea, progress: Progress) -> Sketch:
     if classifier is None or found.widest.margin is None:
         return Sketch(dataset, area, strokes=tuple(strokes))
     sampled = area.sampled(classifier, progress)
-    strokes += [*margins(sampled, "ink"), Stroke(sampled.curve(0), width=1.6, name=tr("SVM"))]
+    strokes += [
+        *margins(sampled, "ink"),
+        Stroke(sampled.curve(0), width=1.6, name=tr("hard-margin SVM")),
+    ]
     return Sketch(dataset, area, (), tuple(strokes), rings(dataset, classifier))
 
 

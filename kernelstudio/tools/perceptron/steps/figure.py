@@ -12,7 +12,7 @@ from kernelstudio.explain.notation import ROUNDING, decimal, signed, subscript, 
 from kernelstudio.figures.drawing.axes_style import stacked_axes
 from kernelstudio.figures.drawing.plane_axes import style_axes
 from kernelstudio.figures.original.sketch import Mark, PlotArea, Sketch, Stroke, regions
-from kernelstudio.figures.theme import MARGIN_DASHES, Style
+from kernelstudio.figures.theme import Style
 from kernelstudio.i18n import tr, trn
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.models.fit import Classifier
@@ -54,8 +54,8 @@ def step(
     sampled, strokes = area.sampled(classifier, progress), []
     if position:
         before = area.sampled(run.classifier(position - 1), progress)
-        strokes.append(Stroke(before.curve(0), "muted", 0.7, MARGIN_DASHES, name=tr("before")))
-    strokes.append(Stroke(sampled.curve(0), width=1.2, name=tr("now") if position else ""))
+        strokes.append(Stroke(before.curve(0), "muted", opacity=0.55, name=tr("previous boundary")))
+    strokes.append(Stroke(sampled.curve(0), width=1.2, name=tr("current boundary")))
     # The replay of a cycle ends, but the run does not.
     due = (
         position - replay.cycle.length if replay.cycle and position == replay.updates else position
@@ -82,7 +82,7 @@ def _state(replay: Replay, position: int, classifier: Classifier, shows_boundary
     if replay.cycle and _has_cycled(replay, position):
         return tr(
             "The perceptron is in a cycle. After update {now:,}, w and b are the same as after"
-            " update {then:,}, so these {length:,} updates repeat for ever."
+            " update {then:,}, so these {length:,} updates repeat forever."
         ).format(now=position, then=position - replay.cycle.length, length=replay.cycle.length)
     if position < replay.updates:
         text = trn(
@@ -129,16 +129,19 @@ def _update(replay: Replay, classifier: Classifier, index: int, rows: Indices) -
     kernel, dataset = replay.trace.kernel, replay.trace.dataset
     label, name, b = float(dataset.labels[index]), subscript(int(rows[index])), classifier.b
     sign = signed(label)[0]
-    choice = tr("Point {number} is next: y = {label} and y·f(x) = {margin} ≤ 0").format(
+    choice = tr(
+        "Point {number} (class y = {label}) is next, because y·f(x) = {margin} is not positive."
+    ).format(
         number=rows[index] + 1,
         label=signed(label),
         margin=decimal(float(classifier.functional_margin[index])),
     )
     if classifier.w is None:
         count = classifier.multipliers[index]
+        point = tr("point {name}").format(name=rows[index] + 1)
         change = notated(
             f"λ{name} ← λ{name} + 1 = {decimal(count + 1)},   "
-            f"f(x) ← f(x) {sign} κ(x{name}, x) {sign} 1"
+            f"f(x) ← f(x) {sign} κ({point}, x) {sign} 1"
         )
     else:
         features = kernel.features(dataset.points)
@@ -147,9 +150,11 @@ def _update(replay: Replay, classifier: Classifier, index: int, rows: Indices) -
         sizes = classifier.multipliers @ np.abs(features)
         change = (
             f"w ← w + y·{'x' if kernel.is_linear else 'φ(x)'} = "
-            f"{_written(w, sizes)} {sign} {_written(added)} = {_written(w + label * added, sizes)}"
+            f"{_written(w, sizes)} + ({signed(label)})·{_written(added)} = "
+            f"{_written(w + label * added, sizes)}"
         )
-    return f"{choice}\n{change}\nb ← b + y = {decimal(b)} {sign} 1 = {decimal(b + label)}"
+    offset = f"b ← b + y = {decimal(b)} + ({signed(label)}) = {decimal(b + label)}"
+    return f"{choice}\n{change}\n{offset}"
 
 
 def _last(classifier: Classifier) -> str:
@@ -176,10 +181,12 @@ def draw_history(axes: Axes, style: Style, replay: Replay, position: int | None 
         start, length = replay.cycle
         for left in range(start, start + TURNS_SHOWN * length, 2 * length):
             axes.axvspan(left, left + length, color=style.muted, alpha=0.14, linewidth=0)
+        words, look = tr("grey band: one cycle"), style.text(0.9, style.muted)
+        axes.text(0.99, 0.01, words, ha="right", va="bottom", transform=axes.transAxes, **look)
     if position is not None:
         axes.axvline(position, color=style.accent, linewidth=style.line_width)
     top = max(1, int(mistakes.max()))
     axes.set(xlim=(-0.02 * last, 1.02 * last), ylim=(-0.08 * top, 1.08 * top))
-    axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
-    axes.xaxis.set_major_formatter("{x:,.0f}")
-    axes.set_yticks([0, top], ["0", f"{top:,}"])
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+        axis.set_major_formatter("{x:,.0f}")

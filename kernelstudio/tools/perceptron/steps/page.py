@@ -25,7 +25,7 @@ class StepsPage(Page):
     def __init__(self, context: Context, tab: Tab) -> None:
         super().__init__(context, tab)
         self._shown: PerceptronStep | None = None
-        self.state_text, self.update_text = FixedText(3, bold=True), FixedText(4)
+        self.state_text, self.update_text = FixedText(3, bold=True), FixedText(5)
         self.history = ScrubChart(
             self.bench, tr("The number of misclassified points after each update")
         )
