@@ -125,7 +125,7 @@ class Conditions:
                 dashed = Ink(style.muted, 0.75, MARGIN_DASHES, is_crisp=True)
                 self.pen.stroke([(riser, ceiling), (edge, ceiling)], dashed)
             value = f"{self.plot.bound_name} = {short(self.plot.bound)}"
-            above = [tr("the axis ends below {bound}").format(bound=value), f"{value} ↑"]
+            above = [tr("axis ends below {bound}").format(bound=value), f"{value} ↑"]
             y = ceiling + 0.8 * size if ceiling + 1.4 * size <= box.top else box.top - size
             choices = [value] if ceiling <= box.top else above
             self._write(x, y, choices, room, 0 if runs_right else 1, style.muted)

@@ -67,7 +67,7 @@ def test_the_three_cases_are_counted_and_the_bound_is_named(size):
 def test_a_bound_far_above_every_multiplier_does_not_flatten_them():
     view = drawn(solved_of(THREE, C=1000))
     assert view.window.top < 1
-    assert "the axis ends below C = 1,000" in words(view)
+    assert "axis ends below C = 1,000" in words(view)
 
 
 def test_far_points_compress_the_axis_and_its_ticks_alike():
