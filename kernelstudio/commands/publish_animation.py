@@ -6,7 +6,6 @@ import warnings
 from functools import partial
 from pathlib import Path
 
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
@@ -14,6 +13,7 @@ from kernelstudio.commands import publish
 from kernelstudio.commands.animations import animation_of
 from kernelstudio.commands.motion import Motion, kind_of
 from kernelstudio.figures.export import page
+from kernelstudio.figures.export.frame_canvas import FrameCanvas
 from kernelstudio.figures.export.reel import SIDES, Animation, Reel, Shot
 from kernelstudio.figures.setup import rc_params
 from kernelstudio.figures.setup.fonts import load_fallbacks, missing_font_note, names_in
@@ -104,7 +104,7 @@ class _PixelRecording(Recording):
     def __init__(self, embed_study: bool | None) -> None:
         super().__init__(embed_study)
         self._samples: list[Image.Image] = []
-        self._canvas: FigureCanvasAgg | None = None
+        self._canvas: FrameCanvas | None = None
 
     def start(self) -> None:
         raise NotImplementedError
@@ -128,7 +128,7 @@ class _PixelRecording(Recording):
             figure.set_dpi(width / figure.get_figwidth())
             publish.fit_pixels(figure, (width, height), figure.dpi)
             figure.set_facecolor(LIGHT.paper)  # as a frame must cover the one before it
-            self._canvas = FigureCanvasAgg(figure)
+            self._canvas = FrameCanvas(figure)
         self._canvas.draw()
         size = self._canvas.get_width_height()
         return Image.frombytes("RGB", size, self._canvas.buffer_rgba(), "raw", "RGBX")
