@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.state.document import Document
+from kernelstudio.gui.state.waiting import wait_for
 from kernelstudio.gui.widgets.actions import action
 from kernelstudio.i18n import tr
 from kernelstudio.study import VIEW_NAMES, FigureOptions, ViewName
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
 
 # A tool's figure is one picture, and starts at about the shape that it has in the dock.
 _TOOL_SIZE = FigureOptions(VIEW_NAMES[:1], width=13, height=13, unit="cm")
+_FILE_WRITERS = "kernelstudio.commands.publish_animation"
 
 
 class Exporting(QObject):
@@ -80,6 +83,9 @@ class Exporting(QObject):
     def _open(
         self, options: FigureOptions, name: str, painter: Painter | None, tool: str | None = None
     ) -> "ExportDialog":
+        title = tr("Export figure")
+        # Most of what the dialog imports needs no Qt, so another thread can do that part.
+        wait_for(title, lambda _: import_module(_FILE_WRITERS), may_cancel=False)
         from kernelstudio.gui.export.export_dialog import ExportDialog
 
         dialog = ExportDialog(self._bench, options, name, painter, self._window, tool)
