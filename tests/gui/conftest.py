@@ -3,16 +3,16 @@ import gc
 import pytest
 from PySide6.QtCore import QCoreApplication, QSettings, QStandardPaths
 
+from kernelstudio.figures.setup.threads import let_threads_draw
 from kernelstudio.gui.state import background
 from kernelstudio.gui.state.scheduler import Scheduler
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.appearance import appearance
-from kernelstudio.gui.window.app import _let_threads_draw
 from kernelstudio.gui.window.override_guard import guard_overrides
 from kernelstudio.study import Study
 
 guard_overrides()  # as in the app, so that a fault fails its test and does not end the run
-_let_threads_draw()  # as in the app, because several threads draw and typeset at once
+let_threads_draw()  # as in the app, because several threads draw and typeset at once
 
 
 @pytest.fixture(autouse=True)

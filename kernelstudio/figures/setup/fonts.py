@@ -1,9 +1,10 @@
 """The fonts of figures. Bundled ones come first, so a figure looks the same on any machine."""
 
 import os
+import threading
 import unicodedata
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -29,6 +30,7 @@ _LISTED = 2  # how many missing characters a note names
 
 _fallback_of: dict[str, InstalledFont | None] = {}  # for characters that the bundled fonts lack
 _fallback_files: dict[str, str] = {}  # by the family that each is registered as
+_changing = threading.RLock()  # no thread may see a family that is not registered yet
 _registered: list[FontEntry] = []  # what we have added to matplotlib's list of fonts
 
 
@@ -37,9 +39,10 @@ def font_families() -> tuple[str, ...]:
 
     matplotlib draws each character in the first of a text's families that has it.
     """
-    if not _registered:
-        _register()
-    return "DejaVu Sans", CHINESE_FAMILY, *_fallback_files
+    with _changing:
+        if not _registered:
+            _register()
+        return "DejaVu Sans", CHINESE_FAMILY, *_fallback_files
 
 
 @contextmanager
@@ -55,12 +58,17 @@ def fonts_registered() -> Iterator[None]:
 
 
 def _register() -> None:
-    fontManager.addfont(CHINESE_FILE)
-    fallbacks = (FontEntry(path, name=name, weight=400) for name, path in _fallback_files.items())
-    regular = [fontManager.ttflist.pop(), *fallbacks]
+    """Adds the fonts that are not registered yet. It removes none, as a thread may be drawing."""
+    known, regular = {entry.name for entry in _registered}, []
+    if not known:
+        fontManager.addfont(CHINESE_FILE)
+        regular.append(fontManager.ttflist.pop())
+    new = ((name, path) for name, path in _fallback_files.items() if name not in known)
+    regular += [FontEntry(path, name=name, weight=400) for name, path in new]
     # They serve bold text too, or matplotlib would log a warning for every bold heading.
-    _registered[:] = [*regular, *(replace(entry, weight=700) for entry in regular)]
-    fontManager.ttflist.extend(_registered)
+    entries = [*regular, *(replace(entry, weight=700) for entry in regular)]
+    _registered.extend(entries)
+    fontManager.ttflist.extend(entries)
 
 
 def _unregister() -> None:
@@ -83,7 +91,13 @@ def load_fallbacks(texts: Iterable[str]) -> dict[str, InstalledFont | None]:
     """
     lacking = [c for c in dict.fromkeys("".join(texts)) if c not in "\n\t" and not _is_bundled(c)]
     if new := [character for character in lacking if character not in _fallback_of]:
-        _fallback_of.update(fonts_for(new))
+        _add_fallbacks(fonts_for(new))
+    return {character: _fallback_of[character] for character in lacking}
+
+
+def _add_fallbacks(found: Mapping[str, InstalledFont | None]) -> None:
+    with _changing:
+        _fallback_of.update(found)
         # In order of rank, so that a character's font does not depend on what was drawn before.
         paths = [font.path for font in sorted(set(filter(None, _fallback_of.values())))]
         paths += [str(_PLACEHOLDERS)] if None in _fallback_of.values() else []
@@ -92,9 +106,7 @@ def load_fallbacks(texts: Iterable[str]) -> dict[str, InstalledFont | None]:
             {f"{FALLBACK_FAMILY} {zlib.crc32(os.fsencode(p))}": p for p in paths}
         )
         if _registered:
-            _unregister()
             _register()
-    return {character: _fallback_of[character] for character in lacking}
 
 
 def _is_bundled(character: str) -> bool:

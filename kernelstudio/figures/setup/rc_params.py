@@ -21,6 +21,7 @@ _LEFT_TO_THE_USER = (
 UNHINTED = {"text.hinting": "no_hinting"}  # so that text is as wide as it was measured to be
 # All threads share matplotlib's settings, so only one thread at a time may change and restore them.
 _in_use = threading.RLock()
+_users: list[int] = []  # that thread's identity, once for each `defaults` that it is inside
 
 
 def use_defaults() -> None:
@@ -38,7 +39,16 @@ def defaults(changes: Mapping[Any, Any] = {}, keep: tuple[str, ...] = ()) -> Ite
     Settings whose keys start with one of `keep` are not changed.
     """
     with _in_use, rc_context(_defaults(keep) | dict(changes)), fonts_registered():
-        yield
+        _users.append(threading.get_ident())
+        try:
+            yield
+        finally:
+            _users.pop()
+
+
+def are_applied() -> bool:
+    """Whether the calling thread is inside `defaults`."""
+    return threading.get_ident() in _users
 
 
 def _defaults(keep: tuple[str, ...]) -> dict[Any, Any]:

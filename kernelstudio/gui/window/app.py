@@ -1,16 +1,13 @@
 """Starts the window."""
 
 import builtins
-import copy
 import gc
 import os
 import signal
 import sys
-import threading
 import warnings
-from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from kernelstudio.gui.window.start_failure import missing_library, platform_failure
 from kernelstudio.i18n import set_language, terminal_language, tr
@@ -59,40 +56,18 @@ def prepare_process() -> None:
     # As it loads, matplotlib writes a table of properties into the help of each of its classes.
     # That takes a tenth of the launch, and nobody can read that help here.
     matplotlib.artist.kwdoc = lambda artist: ""
-    _let_threads_draw()
     import kernelstudio.commands.examples
     import kernelstudio.explain.advice
     import kernelstudio.figures.lifted.view
     import kernelstudio.figures.original.view
     import kernelstudio.figures.support.view  # noqa: F401
     from kernelstudio.figures.setup.rc_params import use_defaults
+    from kernelstudio.figures.setup.threads import let_threads_draw
 
     use_defaults()
+    let_threads_draw()
     # The status line says it once, in plain words.
     warnings.filterwarnings("ignore", r"Glyph \d+ .* missing from font")
-
-
-def _let_threads_draw() -> None:
-    """Lets the window draw while another thread draws a slow figure.
-
-    matplotlib would allow one figure at a time. But each thread has fonts of its own, so threads
-    only need to take turns at the parser of formulas, which they share.
-    """
-    from matplotlib.figure import Figure
-    from matplotlib.mathtext import MathTextParser
-
-    lock, parse = threading.RLock(), MathTextParser.parse
-
-    def parse_in_turn(parser: Any, *arguments: Any, **keywords: Any) -> Any:
-        # matplotlib caches each parser's results, and a result holds the fonts of the thread that
-        # made it. So each thread parses with its own copy, and gets only its own results.
-        with lock:
-            copies = vars(parser).setdefault("thread_copies", {})
-            own = copies.setdefault(threading.get_ident(), copy.copy(parser))
-            return parse(own, *arguments, **keywords)
-
-    MathTextParser.parse = parse_in_turn  # type: ignore[method-assign, assignment]
-    Figure._render_lock = nullcontext()  # type: ignore[attr-defined]
 
 
 def start_application() -> "QApplication":
