@@ -20,6 +20,7 @@ from kernelstudio.figures.drawing.axes_style import (
     parameter_values,
     ramp,
 )
+from kernelstudio.figures.drawing.pen import POINTS_PER_INCH
 from kernelstudio.figures.drawing.plane_axes import style_axes
 from kernelstudio.figures.export.caption import set_caption
 from kernelstudio.figures.original.sketch import (
@@ -48,6 +49,8 @@ from kernelstudio.study import Study
 LIVE_LIMIT = 1_000
 # Up to this many points there is room to write out every number.
 WRITTEN_UP_TO = 6
+# In type sizes: the width that the eigenvalues' chart needs to have its legend in one row.
+_LEGEND_WIDTH = 28
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,13 +157,17 @@ def paint(
     cell, style = cell or Bbox.unit(), fitted_to_width(figure, style)
     figure.set_layout_engine("constrained", rect=cell.bounds)
     width, height = cell.size * figure.get_size_inches()
+    is_beside = width > WIDE * height
     grid = (
         figure.add_gridspec(1, 2)
-        if width > WIDE * height
+        if is_beside
         else figure.add_gridspec(2, 1, height_ratios=(1.3, 1))
     )
+    room = width / (2 if is_beside else 1) * POINTS_PER_INCH / style.font_size
     _heat_map(figure.add_subplot(grid[0], label="gram"), style, inspection, selection)
-    _spectrum(figure.add_subplot(grid[1]), style, inspection.report)
+    _spectrum(
+        figure.add_subplot(grid[1]), style, inspection.report, 3 if room > _LEGEND_WIDTH else 1
+    )
 
 
 def paint_printed(
@@ -273,7 +280,7 @@ def witness_sketch(inspection: Inspection, study: Study, area: PlotArea) -> Sket
     return replace(sketch, marks=tuple(marks), note=note)
 
 
-def _spectrum(axes: Axes, style: Style, report: MercerReport) -> None:
+def _spectrum(axes: Axes, style: Style, report: MercerReport, legend_columns: int) -> None:
     values, count = report.eigenvalues[::-1], len(report.eigenvalues)
     title = tr("Eigenvalues of K") if report.symmetric else tr("Eigenvalues of (K + Kᵀ)/2")
     style_axes(axes, style).set_title(title, **style.text())
@@ -318,4 +325,6 @@ def _spectrum(axes: Axes, style: Style, report: MercerReport) -> None:
             places[side], height(values[side]), marker, label=name.format(count=total),
             color=colour, markersize=0.6 * style.marker_size, markeredgewidth=0,
         )  # fmt: skip
-    add_legend(axes, style, handles, loc="upper center", bbox_to_anchor=(0.5, 0), ncols=3)
+    add_legend(
+        axes, style, handles, loc="upper center", bbox_to_anchor=(0.5, 0), ncols=legend_columns
+    )

@@ -63,7 +63,7 @@ def moment(
     strokes = Stroke(sampled.curve(0), width=1.2), *margins(sampled, "muted")
     pair = list(run.steps[position].pair) if position < len(run.steps) else []
     marks = (
-        Mark("on-margin", dataset.points[fit.support_vectors], tr("support vector (λ > 0)")),
+        Mark("on-margin", dataset.points[fit.support_vectors], tr("support vector")),
         Mark("mistake", dataset.points[fit.mistakes if position else []], tr("misclassified")),
         Mark("chosen", dataset.points[pair], tr("chosen pair")),
     )

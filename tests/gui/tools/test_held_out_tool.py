@@ -104,7 +104,7 @@ def test_the_arrows_and_enter_pick_a_cell_and_the_button_picks_the_best(
     assert accuracy(bench.study) == max(filling.filled)
     assert achieved[-1] == "best-picked"
     ties = filling.filled.count(max(filling.filled))
-    assert ties > 1 and page.note.text().startswith(f"{ties} settings share the best result")
+    assert ties > 1 and f", {ties} settings share the best result" in page.note.text()
 
 
 def test_the_map_starts_again_for_other_points_or_folds_but_not_for_c_or_gamma(

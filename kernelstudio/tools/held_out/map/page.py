@@ -299,7 +299,8 @@ def _ties(filling: AccuracyMap) -> str:
         return ""
     count = int((filling.merits == filling.merits[filling.best]).sum())
     words = tr(
-        "{count:,} settings share the best result, and the square marks the smoothest model."
+        "In this chart, {count:,} settings share the best result. The square marks the"
+        " smoothest model."
     )
     return words.format(count=count) if count > 1 else ""
 

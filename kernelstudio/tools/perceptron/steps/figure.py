@@ -182,7 +182,8 @@ def draw_history(axes: Axes, style: Style, replay: Replay, position: int | None 
         for left in range(start, start + TURNS_SHOWN * length, 2 * length):
             axes.axvspan(left, left + length, color=style.muted, alpha=0.14, linewidth=0)
         words, look = tr("grey band: one cycle"), style.text(0.9, style.muted)
-        axes.text(0.99, 0.01, words, ha="right", va="bottom", transform=axes.transAxes, **look)
+        look["bbox"] = {"facecolor": style.paper, "linewidth": 0, "pad": 1.5}
+        axes.text(0.98, 0.015, words, ha="right", va="bottom", transform=axes.transAxes, **look)
     if position is not None:
         axes.axvline(position, color=style.accent, linewidth=style.line_width)
     top = max(1, int(mistakes.max()))
