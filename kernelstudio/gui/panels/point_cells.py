@@ -39,10 +39,13 @@ class PointCells(ColumnModel):
         return name if len(name) <= _ROW_NAME_LENGTH else f"{name[: kept - 1]}…{name[-kept:]}"
 
     def title_lines(self, title: str) -> Sequence[str]:
-        """Breaks a heading after spaces and underscores, so that more columns fit in the panel."""
+        """Breaks a heading into lines, so that more columns fit in the panel.
+
+        It may break after a space or an underscore. Chinese has neither, so it breaks before "（".
+        """
         lines = [""]
-        for word in re.split(r"(?<=[\s_])", title):
-            is_full = len((lines[-1] + word).rstrip()) > _TITLE_LINE_LENGTH
+        for word in re.split(r"(?<=[\s_])|(?=（)", title):
+            is_full = word[:1] == "（" or len((lines[-1] + word).rstrip()) > _TITLE_LINE_LENGTH
             if lines[-1] and is_full and len(lines) < _TITLE_LINES:
                 lines.append("")
             lines[-1] += word

@@ -96,6 +96,8 @@ class PointTable(SelectionTable):
         room = self.viewport().width()
         count = bisect_right([*accumulate(self._widths)], room)
         spare = room - sum(self._widths[:count])
+        if count < len(self._widths) and spare > room / 3:
+            spare = 0  # a part of a wide column tells more than so much empty space
         for section, width in enumerate(self._widths):
             extra = (spare + section) // count if section < count else 0
             self.setColumnWidth(section, width + extra)
