@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import cast
 
-from PySide6.QtCore import QEvent, QLineF, QPoint, QPointF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QLineF, QPoint, QPointF, QSize, Qt
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QFontMetricsF,
@@ -41,8 +41,6 @@ _UNDERLINE_DROP = 0.18  # below the baseline
 
 class LessonText(QLabel):
     """The text is laid out piece by piece, and is never read as markup."""
-
-    clicked = Signal()
 
     def __init__(self, *, is_bold: bool = False, marks_terms: bool = False) -> None:
         """Every term is explained on hover. `marks_terms` also underlines each term once."""
@@ -109,15 +107,13 @@ class LessonText(QLabel):
             return True
         return super().event(event)
 
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        place = event.position().toPoint()
-        if event.button() == Qt.MouseButton.LeftButton and self.rect().contains(place):
-            if self.marks_terms:
-                self._explain(place)
-            self.clicked.emit()
-
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        event.accept()  # so that the release comes here too
+        # The release comes here only after an accepted press. A choice leaves both to its row.
+        event.setAccepted(self.marks_terms)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self.marks_terms:
+            self._explain(event.position().toPoint())
 
     def _explain(self, place: QPoint) -> None:
         term = self._laid(self.text(), self.width()).documentLayout().anchorAt(QPointF(place))
