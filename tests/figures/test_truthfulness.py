@@ -120,7 +120,8 @@ def test_a_zoomed_legend_lists_just_what_is_in_view(seed):
         "+1": corners.max() > 0 or (seen & (classifier.labels > 0)).any(),
         "−1": corners.min() < 0 or (seen & (classifier.labels < 0)).any(),
     }
-    in_full = {"on margin": ON, "with slack": INSIDE}  # a long legend has shorter words
+    # A long legend has shorter words.
+    in_full = {"on margin": ON, "with slack": INSIDE, "boundary": "decision boundary"}
     listed = {in_full.get(text, text) for text in legend(view)}
     assert listed - {"slack"} == {name for name, is_in in expected.items() if is_in}
 

@@ -171,6 +171,7 @@ def sign_keys(style: Style, task: Task = CLASSIFICATION) -> SignKeys:
 def shortened(keys: Sequence[Key]) -> list[Key]:
     """Returns the keys with shorter words, for a legend that has no room for another row."""
     words = {
+        tr("decision boundary"): tr("boundary"),
         tr("support vector on margin"): tr("on margin"),
         tr("support vector with slack"): tr("with slack"),
     }
@@ -178,9 +179,18 @@ def shortened(keys: Sequence[Key]) -> list[Key]:
 
 
 def in_rows(keys: Sequence[Key], size: float, width: float) -> Rows:
-    """Sets the keys in rows. Shorter words are used if they would take more than two rows."""
-    rows = _in_rows(tuple(keys), size, width)
-    return rows if len(rows) <= 2 else _in_rows(tuple(shortened(keys)), size, width)
+    """Sets the keys in rows. Shorter words are used if they would take more than two rows.
+
+    If that is not enough, the boundary's key is left out where this saves a row.
+    """
+    if len(rows := _in_rows(tuple(keys), size, width)) <= 2:
+        return rows
+    brief = tuple(shortened(keys))
+    if len(rows := _in_rows(brief, size, width)) <= 2:
+        return rows
+    boundary = tr("boundary"), None
+    others = tuple(key for key in brief if (key.text, key.class_index) != boundary)
+    return min(rows, _in_rows(others, size, width), key=len)
 
 
 @lru_cache(maxsize=32)

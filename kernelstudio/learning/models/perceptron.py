@@ -42,8 +42,8 @@ HOPELESS_UPDATES = 200
 UPDATE_LIMIT = Parameter(
     "update_limit", tr_noop("Max. updates"), 20_000, (1, 1e6), (1, 1e9), "integer",
     tr_noop(
-        "The perceptron makes at most this many updates. It stops sooner if it separates the"
-        " classes, or if they are not separable."
+        "A higher limit lets the perceptron run longer. It stops before the limit if it separates"
+        " the classes, or if they are not separable."
     ),
 )  # fmt: skip
 
