@@ -28,6 +28,7 @@ Click = tuple[int, int, int]  # right, down, and the mouse button
 
 MAIN_WINDOW = ". Kernel Studio$"
 QUESTION = "^Kernel Studio$"
+MANUAL = "^Kernel Studio manual$"
 # XOR, but not symmetric, so that a mirrored or rotated picture would not pass.
 CLICKS = ((-110, -100, 1), (110, 120, 1), (90, -120, 3), (-90, 90, 3))
 PIXEL_TOLERANCE = 1.5  # a click and a point's rounding may each be half a pixel out
@@ -79,6 +80,14 @@ def export_pdf(pdf: Path, name_file: Callable[[Path], None]) -> None:
     print("The PDF carries the clicked points and their multipliers.")
 
 
+def read_manual() -> None:
+    """Opens the manual and closes it. Its window appears only if its contents page was found."""
+    summon("F1", MANUAL)
+    press("ctrl+w")
+    wait_until_closed(MANUAL)
+    print("Help opens the manual.")
+
+
 def check_study(study: dict, clicks: Sequence[Click]) -> None:
     dataset = study["dataset"]
     labels = [2 * each - 1 for each in dataset["classes"]]
@@ -126,6 +135,7 @@ def main() -> None:
         try:
             click_points()
             export_pdf(home / "figure.pdf", name_file)
+            read_manual()
             summon("ctrl+q", QUESTION)
             press("alt+d")  # Don't save
             assert app.wait(PATIENCE) == 0
