@@ -1,4 +1,4 @@
-"""Kernels κ(x, z), with scikit-learn's parameter names."""
+"""The built-in kernels κ(x, z), with scikit-learn's parameter names."""
 
 import math
 from abc import ABC, abstractmethod
@@ -56,33 +56,37 @@ GAUSSIAN_SPEED_UP = 40
 
 
 def gamma_of(bandwidth: float) -> float:
-    """The Gaussian kernel's γ = 1/(2σ²)."""
+    """Returns the Gaussian kernel's γ = 1/(2σ²) for the bandwidth σ."""
     return (1 / bandwidth) ** 2 / 2
 
 
 def grid_points(xs: Floats, ys: Floats) -> Floats:
-    """The nodes of a grid as rows (x1, x2), ordered as an array of shape (len(ys), len(xs))."""
+    """Returns a grid's nodes as rows (x1, x2), in the order of an array of shape (len(ys),
+    len(xs)).
+    """
     return np.column_stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))])
 
 
 def block_rows(z: Floats) -> int:
-    """How many rows of κ against these points to compute at a time. With many features, a matrix
-    product needs a few dozen to be worth its reading of z."""
+    """Returns how many rows of κ against these points to compute at a time.
+
+    With many features, a matrix product is efficient only for a few dozen rows or more.
+    """
     return max(1, BLOCK_SIZE // max(1, len(z)), min(32, z.shape[1] - 2))
 
 
 def in_plane(x: Floats) -> tuple[Floats, Floats]:
-    """x1 and x2 of each point. On a number line, x2 is 0."""
+    """Returns x1 and x2 of each point. On a number line, x2 is 0."""
     return x[:, 0], x[:, 1] if x.shape[1] > 1 else np.zeros_like(x[:, 0])
 
 
 def in_plane_source(dimension: int) -> str:
-    """`in_plane` of X, for a script."""
+    """Returns a line for a Python script that does to X what `in_plane` does."""
     return "x1, x2 = X.T" if dimension > 1 else "x1, x2 = X[:, 0], np.zeros(len(X))"
 
 
 class PlaneSum(NamedTuple):
-    """Σⱼ weightⱼ κ(x, centreⱼ), where x = origin + u·axes[0] + v·axes[1]."""
+    """The sum Σⱼ weightⱼ κ(x, centreⱼ) on the plane x = origin + u·axes[0] + v·axes[1]."""
 
     centres: Floats
     weights: Floats
@@ -92,7 +96,7 @@ class PlaneSum(NamedTuple):
 
 @dataclass(frozen=True)
 class Kernel(ABC):
-    """A subclass declares its `parameters` and has a field of the same name for each."""
+    """A kernel κ(x, z). A subclass declares its `parameters`, and has a field for each of them."""
 
     name: ClassVar[str]
     title: ClassVar[str]
@@ -128,18 +132,18 @@ class Kernel(ABC):
 
     @abstractmethod
     def __call__(self, x: Floats, z: Floats) -> Floats:
-        """The matrix of κ(xᵢ, zⱼ)."""
+        """Returns the matrix of κ(xᵢ, zⱼ)."""
 
     @abstractmethod
     def diagonal(self, x: Floats) -> Floats:
-        """κ(xᵢ, xᵢ) for each point."""
+        """Returns κ(xᵢ, xᵢ) for each point."""
 
     def against(self, z: Floats) -> Callable[[Floats], Floats]:
-        """The matrix as a function of x alone, for many calls with the same z."""
+        """Returns the kernel's matrix as a function of x alone, for many calls with the same z."""
         return lambda x: self(x, z)
 
     def decay_rows(self, z: Floats) -> DecayRows | None:
-        """What a compiled loop needs to compute the rows against z by itself, if it can."""
+        """Returns what a compiled loop needs to compute rows against z, or None if no loop can."""
         return None
 
     @property
@@ -148,34 +152,40 @@ class Kernel(ABC):
         return True
 
     def features(self, x: Floats) -> Floats | None:
-        """φ(x) as rows, where φ is known and has finitely many components."""
+        """Returns φ(x) as rows, or None unless φ is known and has finitely many components."""
         return None
 
     def feature_terms(self, dimension: int = 2) -> list[tuple[float, str]]:
-        """Each component of a finite φ as a factor and a name, such as (√2, "x1·x2")."""
+        """Returns each component of a finite φ as a factor and a name, such as (√2, "x1·x2")."""
         return [(1.0, f"x{number}") for number in range(1, dimension + 1)]
 
     def feature_centre(self, points: Floats, features: Floats) -> Floats:
-        """A place among the points' features, which have a column for each point. The solver
-        measures them from there, to keep their digits."""
+        """Returns a central place among the features, which have a column for each point.
+
+        The solver measures the features from this place, so that it loses fewer digits.
+        """
         mean: Floats = np.add.reduce(features, 1) / len(points)
         return mean
 
     def rounding_scale(self, points: Floats) -> Floats | float:
-        """The size of coordinate that sets how much φ rounds off. It is infinite if φ in double
-        precision cannot be trusted to keep these points apart at all."""
+        """Returns the size of coordinate that determines the rounding error in φ.
+
+        It is infinite if φ in double precision may give different points the same features.
+        """
         return float(np.abs(points).max())
 
     def norms(self, x: Floats) -> Floats | None:
-        """A number n(x) for each point with |κ(x, z)| ≤ n(x)·n(z), where one is known."""
+        """Returns a number n(x) for each point with |κ(x, z)| ≤ n(x)·n(z), or None if none is
+        known.
+        """
         return np.sqrt(self.diagonal(x)) if self.is_mercer else None
 
     def reach(self, least: float) -> float:
-        """A distance between x and z beyond which |κ| is below `least`."""
+        """Returns a distance between x and z beyond which |κ| is below `least`."""
         return math.inf
 
     def fitted(self, points: Floats) -> Self:
-        """This kernel, with whatever it takes from the points filled in."""
+        """Returns this kernel with any values that it takes from the points, such as their mean."""
         return self
 
     @property
@@ -185,27 +195,31 @@ class Kernel(ABC):
 
     @property
     def formula_with_values(self) -> str:
-        """κ as a user would type it, with its parameters' values. Empty if `tex` says it all."""
+        """The formula as a user would type it, with the parameters' values. It is empty if `tex` is
+        enough.
+        """
         return ""
 
     def as_polynomial(self) -> "Polynomial | None":
-        """The same κ as a polynomial kernel, if it is one."""
+        """Returns the same κ as a polynomial kernel, or None if it is not one."""
         return None
 
     def as_libsvm(self) -> "Kernel | None":
-        """The same κ as a kernel with a `libsvm_name`, if there is one."""
+        """Returns the same κ as a kernel that LIBSVM has, or None if there is none."""
         return self if self.libsvm_name else self.as_polynomial()
 
     def lift_source(self, dimension: int) -> list[str]:
-        """Lines of Python that define `lift(X)`, if it is a lift."""
+        """Returns the lines of Python that define `lift(X)`, if this kernel is a lift."""
         return []
 
     def source(self, dimension: int) -> list[str]:
-        """Lines of Python that define `kernel(X, Z)`, for points of this many features."""
+        """Returns the lines of Python that define `kernel(X, Z)` for this many features."""
         return ["def kernel(X, Z):", f"    return {self.numpy.format(**self.arguments)}", ""]
 
     def check(self, points: Floats, checked: Floats, progress: Progress) -> None:
-        """Raises InputError if it cannot be solved on `points`. It passed on `checked` before."""
+        """Raises InputError if the kernel does not suit `points`. The `checked` points passed
+        before.
+        """
         if self.needs_plane and points.shape[1] > 2:
             message = tr(
                 "“{name}” needs two features, but there are {count:,}. Choose two features."
@@ -213,7 +227,7 @@ class Kernel(ABC):
             raise InputError(message.format(name=tr(self.title), count=points.shape[1]))
 
     def matrix(self, points: Floats, progress: Progress) -> Floats:
-        """The whole Gram matrix, in steps that can be cancelled."""
+        """Returns the whole Gram matrix, which it computes in steps that can be cancelled."""
         gram, rows = np.empty((len(points),) * 2), block_rows(points)
         values_at = self.against(points)
         for start in range(0, len(points), rows):
@@ -222,31 +236,34 @@ class Kernel(ABC):
         return gram
 
     def expansion(self, centres: Floats, weights: Floats, x: Floats) -> Floats:
-        """Σⱼ weightⱼ κ(x, centreⱼ) for each row of x, in bounded memory."""
+        """Returns Σⱼ weightⱼ κ(x, centreⱼ) for each row of x, using little memory."""
         total, rows, values_at = np.empty(len(x)), block_rows(centres), self.against(centres)
         for start in range(0, len(x), rows):
             total[start : start + rows] = values_at(x[start : start + rows]) @ weights
         return total
 
     def expansion_on_grid(self, centres: Floats, weights: Floats, xs: Floats, ys: Floats) -> Floats:
-        """The same sum on a grid, with shape (len(ys), len(xs))."""
+        """Returns Σⱼ weightⱼ κ(x, centreⱼ) on a grid, with shape (len(ys), len(xs))."""
         return self.expansion(centres, weights, grid_points(xs, ys)).reshape(len(ys), len(xs))
 
     def grid_cost(self, centres: int) -> float:
-        """What `expansion_on_grid` spends on each node, counted in values of κ."""
+        """Returns the work of `expansion_on_grid` for each node, counted in values of κ."""
         return centres
 
     def expansion_on_plane(
         self, centres: Floats, weights: Floats, origin: Floats, axes: Floats
     ) -> PlaneSum:
-        """The same sum at origin + u·axes[0] + v·axes[1], for axes at right angles. A kernel that
-        can will put it in fewer dimensions, where its cost does not grow with the features."""
+        """Returns Σⱼ weightⱼ κ(x, centreⱼ) on the plane x = origin + u·axes[0] + v·axes[1].
+
+        The axes must be at right angles. If it can, a kernel writes the sum in fewer dimensions, so
+        that the cost does not grow with the number of features.
+        """
         return PlaneSum(centres, weights, origin, axes)
 
     def hyperplane_on_grid(
         self, w: Floats, origin: Floats, b: float, xs: Floats, ys: Floats
     ) -> Floats:
-        """w·(φ(x) − origin) + b on a grid, with shape (len(ys), len(xs))."""
+        """Returns w·(φ(x) − origin) + b on a grid, with shape (len(ys), len(xs))."""
         features = self.features(grid_points(xs, ys))
         assert features is not None
         return ((features - origin) @ w + b).reshape(len(ys), len(xs))
@@ -277,7 +294,7 @@ class Linear(Kernel):
 
 
 class ProductKernel(Kernel):
-    """κ is a function of γ·x·z + coef0."""
+    """A kernel that is a function of γ·x·z + coef0."""
 
     gamma: float
     coef0: float
@@ -348,7 +365,7 @@ class Polynomial(ProductKernel):
         return math.inf if self.degree > 2 else super().rounding_scale(points)
 
     def monomials(self, dimension: int = 2) -> list[tuple[tuple[int, ...], float]]:
-        """(p, c) for each term c·(x1·z1)^p₁·(x2·z2)^p₂… of the multinomial expansion of κ."""
+        """Returns (p, c) for each term c·(x1·z1)^p₁·(x2·z2)^p₂… when κ is multiplied out."""
         terms = []
         for total in range(0 if self.coef0 else self.degree, self.degree + 1):
             # A product overflows to infinity, where `**` would raise.
@@ -368,7 +385,7 @@ class Polynomial(ProductKernel):
         return features.T
 
     def _products(self, x: Floats) -> Floats:
-        """Each monomial's value at each point."""
+        """Returns each monomial's value at each point."""
         exponents, powers = _terms(self, x.shape[1])[0], self._powers(x.T)
         products: Floats = powers[exponents[0], 0]
         for column in range(1, x.shape[1]):
@@ -413,14 +430,14 @@ def _monomial(powers: tuple[int, ...]) -> str:
 
 @lru_cache(maxsize=8)
 def _terms(kernel: Polynomial, dimension: int) -> tuple[Indices, Floats]:
-    """The monomials' powers, with a row for each feature, and their factors."""
+    """Returns the monomials' powers, with a row for each feature, and their factors."""
     powers, factors = zip(*kernel.monomials(dimension), strict=True)
     return np.array(powers).T.copy(), np.array(factors, dtype=np.float64)
 
 
 @dataclass(frozen=True)
 class DistanceKernel(Kernel):
-    """κ is 1 where x = z, and falls as γ·‖x − z‖ to the `distance_power` grows."""
+    """A kernel that is 1 where x = z, and falls as γ·‖x − z‖ to the `distance_power` grows."""
 
     parameters = (GAMMA,)
     distance_power = 2
@@ -443,7 +460,7 @@ class DistanceKernel(Kernel):
 
     @abstractmethod
     def of_squares(self, squares: Floats) -> Floats:
-        """κ from the squared distances, which it may overwrite."""
+        """Returns κ for these squared distances, which it may overwrite."""
 
     def expansion_on_plane(
         self, centres: Floats, weights: Floats, origin: Floats, axes: Floats
@@ -459,7 +476,7 @@ class DistanceKernel(Kernel):
 
 @dataclass(frozen=True)
 class DecayKernel(DistanceKernel):
-    """κ is exp(−γ·‖x − z‖ to the `distance_power`)."""
+    """A kernel of the form exp(−γ·‖x − z‖ᵖ), where p is the `distance_power`."""
 
     is_universal = True
 

@@ -1,5 +1,8 @@
-"""Is it a kernel? By Mercer's condition, every Gram matrix must be symmetric with no negative
-eigenvalue. One that fails is proof; one that passes is only evidence."""
+"""Tests whether a function is a valid kernel.
+
+By Mercer's condition, every Gram matrix must be symmetric with no negative eigenvalue. A matrix
+that fails proves that the function is not valid. A matrix that passes is only evidence.
+"""
 
 from dataclasses import dataclass
 
@@ -26,7 +29,10 @@ NEAR_ROUNDING = 1e3
 
 @dataclass(frozen=True, eq=False)
 class MercerReport:
-    """The spectrum is that of (K + Kᵀ)/2, which is K if K is symmetric and has the same vᵀKv."""
+    """The result of testing a Gram matrix K against Mercer's condition.
+
+    The eigenvalues are those of (K + Kᵀ)/2, which has the same vᵀKv and is K if K is symmetric.
+    """
 
     gram: Floats
     eigenvalues: Floats  # ascending
@@ -46,14 +52,14 @@ class MercerReport:
 
     @property
     def witness_value(self) -> float | None:
-        """vᵀKv, which would be the squared length ‖Σvᵢφ(xᵢ)‖² if there were a φ."""
+        """The value vᵀKv, which would be the squared length ‖Σvᵢφ(xᵢ)‖² if there were a φ."""
         return None if self.witness is None else float(self.witness @ self.gram @ self.witness)
 
 
 def examine(
     kernel: Kernel, points: Floats, progress: Progress = unwatched, rows: Indices | None = None
 ) -> MercerReport:
-    """Tests K on the points, or on those in `rows`, in that order.
+    """Tests the Gram matrix of the points, or of those in `rows`, in that order.
 
     Raises InputError for no points, too many, or a value of κ that is not finite.
     """
@@ -90,7 +96,10 @@ def examine(
 
 
 def asymmetric_pair(forward: Floats, backward: Floats, size: float) -> tuple[int, int] | None:
-    """Where κ(x, z) and κ(z, x) differ most, unless only by rounding in values of this size."""
+    """Returns the pair where κ(x, z) and κ(z, x) differ most, or None if that is only rounding.
+
+    The rounding is that of values of this size.
+    """
     gaps = np.abs(forward - backward)
     row, column = divmod(int(gaps.argmax()), gaps.shape[1])
     return (row, column) if gaps[row, column] > ASYMMETRY * size else None
