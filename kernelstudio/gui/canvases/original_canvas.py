@@ -38,7 +38,7 @@ FINEST_SHARE = 1e-13
 SPRAY_INTERVAL = 90
 # Milliseconds for which a dragged point waits for its solution, so that one frame shows both. It
 # is less than a screen's refresh, so the point still keeps up when the solver does not.
-SOLVER_HEAD_START = 12
+SOLVER_HEAD_START = 16
 
 Shape, Button = Qt.CursorShape, Qt.MouseButton
 
