@@ -14,9 +14,8 @@ _CHINESE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef"
 _OPENING, _CLOSING = "（《「『【“‘(", "，。、；：？！）》」』】”’…·),.;:?!%"
 # A word and its number, an equation or one Chinese character, with the marks that stay beside it.
 _WORD = rf"(?: [=≤≥] |(?<=[a-z]) (?=[0-9])|(?<=and [0-9]) |[^\s{_CHINESE}])+"
-_PIECE = re.compile(
-    rf"[{_OPENING}]*(?:[{_CHINESE}](?: (?=[0-9]){_WORD})?|{_WORD})(?: ?[{_CLOSING}](?![0-9]))*\s*"
-)
+_MARK = rf" ?(?![.,][0-9])[{_CLOSING}]"  # the point of a number such as .5 closes nothing
+_PIECE = re.compile(rf"[{_OPENING}]*(?:[{_CHINESE}](?: (?=[0-9]){_WORD})?|{_WORD})(?:{_MARK})*\s*")
 
 
 def has_chinese(text: str) -> bool:

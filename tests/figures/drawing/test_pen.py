@@ -86,6 +86,14 @@ def test_a_repeated_drawing_is_copied_over_each_new_background_until_it_changes(
         assert np.abs(kept - image(PenArtist(frame, Bbox.unit, is_quick=True))).max() <= 5
 
 
+@pytest.mark.parametrize("width", range(60, 200, 10))
+def test_no_line_starts_with_a_chinese_mark_even_before_a_number(width):
+    lines = wrapped(
+        "间隔 0.534；2 个支持向量；60 个训练样本中有 0 个被误分类，3 个平局。", width, 10
+    )
+    assert [line for line in lines if line[0] in "；，。"] == []
+
+
 def test_a_marker_is_centred_on_the_pixel_that_holds_its_place():
     place = np.array([[30.3, 60.6]])
     image = painted(lambda pen: pen.marks(place, Marker("o", 6, "black")), is_quick=True)
