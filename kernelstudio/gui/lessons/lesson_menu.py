@@ -4,20 +4,18 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSettings
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
+from kernelstudio.gui.lessons.finished import finished_lessons
 from kernelstudio.gui.lessons.lesson_slot import LessonSlot
 from kernelstudio.gui.widgets.actions import action
 from kernelstudio.gui.widgets.labels import literal
-from kernelstudio.gui.widgets.preferences import stored
 from kernelstudio.i18n import tr, tr_noop
 
 if TYPE_CHECKING:
     from kernelstudio.lessons.lesson import Lesson
 
-_FINISHED = "finished_lessons"  # in the settings: the names of their files
 # Each group, under the number of its first lesson.
 _GROUPS = {
     1: tr_noop("Lines and margins"),
@@ -26,14 +24,6 @@ _GROUPS = {
     15: tr_noop("Beyond classification"),
     19: tr_noop("Real data"),
 }
-
-
-def finished_lessons() -> list[str]:
-    return [name for name in stored(_FINISHED, list[object]()) if isinstance(name, str)]
-
-
-def remember_finished(lesson: "Lesson") -> None:
-    QSettings().setValue(_FINISHED, sorted({*finished_lessons(), lesson.bundled_as}))
 
 
 class LessonMenu(QMenu):

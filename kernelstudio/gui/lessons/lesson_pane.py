@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from kernelstudio.gui.lessons.clicker import Clicker
-from kernelstudio.gui.lessons.lesson_menu import remember_finished
+from kernelstudio.gui.lessons.finished import remember_finished
 from kernelstudio.gui.lessons.step_page import StepPage
 from kernelstudio.gui.state.document import Document
 from kernelstudio.gui.widgets.appearance import appearance
@@ -311,7 +311,7 @@ class LessonPane(QFrame):
         done = {index for index, each in self._attempts.items() if each.is_done}
         tasks = {index for index, step in enumerate(lesson.steps) if step.task}
         if lesson.bundled_as and done == tasks:
-            remember_finished(lesson)
+            remember_finished(lesson.bundled_as)
 
     def _show(self) -> None:
         attempt = self.attempt

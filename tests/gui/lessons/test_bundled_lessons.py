@@ -6,7 +6,7 @@ import unicodedata
 import pytest
 
 from kernelstudio.formats.lessons.lesson_file import bundled_lessons
-from kernelstudio.gui.lessons.lesson_menu import finished_lessons
+from kernelstudio.gui.lessons.finished import finished_lessons
 from kernelstudio.gui.lessons.lesson_pane import TALLEST
 from kernelstudio.gui.lessons.maths_check import check_maths
 from kernelstudio.i18n import LANGUAGES, set_language

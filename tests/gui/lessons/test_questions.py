@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QMenu, QToolTip
 
 from kernelstudio.formats.lessons.lesson_file import bundled_lessons, load_lesson
 from kernelstudio.gui.lessons import lesson_slot
-from kernelstudio.gui.lessons.lesson_menu import finished_lessons
+from kernelstudio.gui.lessons.finished import finished_lessons
 from kernelstudio.lessons.measures import FLAGS, NAMES, NUMBERS
 from kernelstudio.lessons.misses import QUANTITIES, SUBJECTS
 from kernelstudio.notation import Notation, set_notation
