@@ -79,6 +79,17 @@ def test_the_current_c_among_bars_claims_no_accuracy(qtbot, opened, bench):
     assert "current" not in exported(page.painter())
 
 
+@pytest.mark.parametrize("height", [140, 400])
+def test_the_number_above_a_full_bar_has_room(qtbot, opened, height):
+    page = opened("map", Settings(space="linear"), "outlier")
+    complete(qtbot, page)
+    page.canvas.setFixedHeight(height)
+    page.canvas.grab()
+    view = page.canvas.view
+    tallest = view._filled_box(page.accuracy_map.best)
+    assert view.box.top - tallest.top >= 1.5 * view.small_type
+
+
 def test_a_click_picks_a_cells_values_as_one_undo_step(qtbot, opened, bench, achieved):
     page = opened("map", Settings("hard"))
     filling, before = complete(qtbot, page), bench.study

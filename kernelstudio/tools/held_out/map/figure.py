@@ -21,8 +21,6 @@ from kernelstudio.study import Limits, Study
 
 # The shades span at least this much accuracy, so that a point or two never looks like a cliff.
 LEAST_RANGE = 0.15
-# Above 100%, for the numbers over the bars.
-_HEADROOM = 1.1
 _ALL_NAMED = 8  # values along an axis
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -132,7 +130,8 @@ class AccuracyMapView(CellChart):
         box = self.box_under(len(in_rows(list(is_drawn), self.small_type, width)))
         legend = in_rows([key for key in is_drawn if is_drawn[key]], self.small_type, width)
         title = tr("RMS error") if filling.is_error else tr("accuracy (%)")
-        span, ticks = (0.0, _HEADROOM), tuple(Tick(n / 100, str(n)) for n in range(0, 101, 25))
+        span = (0.0, self._top_of_axis(box))
+        ticks = tuple(Tick(n / 100, str(n)) for n in range(0, 101, 25))
         if grid.gammas:
             span, ticks, title = (
                 (-0.5, rows - 0.5),
@@ -177,7 +176,11 @@ class AccuracyMapView(CellChart):
             return box
         scores = np.nan_to_num(self.accuracy_map.scores)
         share = scores[cell] / (scores.max() or 1) if self.accuracy_map.is_error else scores[cell]
-        return box._replace(top=box.bottom + box.height * float(share) / _HEADROOM)
+        return box._replace(top=box.bottom + box.height * float(share) / self._top_of_axis(box))
+
+    def _top_of_axis(self, box: Box) -> float:
+        """Returns where the bars' axis ends. A full bar is 1 high, and its number fits above it."""
+        return 1 / max(1 - 2 * self.small_type / max(box.height, 1), 0.5)
 
     def paint_marks(self, pen: Pen) -> None:
         filling = self.accuracy_map
