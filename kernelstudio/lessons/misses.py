@@ -54,7 +54,7 @@ def miss_in_words(condition: Condition, value: float | None) -> str:
     elif math.isinf(condition.low):
         words = tr("Not yet: {name} is {value}, and the task needs at most {high}.")
     else:
-        words = tr("Not yet: {name} is {value}, and the task needs from {low} to {high}.")
+        words = tr("Not yet: {name} is {value}, and the task needs a value from {low} to {high}.")
     numbers = {"value": value, "low": condition.low, "high": condition.high}
     shown = {key: written(in_notation(measure, number)) for key, number in numbers.items()}
     return words.format(name=tr(QUANTITIES[measure]), **shown)

@@ -110,7 +110,7 @@ def one_class(you):
     you.set("nu", 0.5)
     assert counts()[0] <= you.value("nu") * count <= counts()[1]
     nu = you.value("nu")
-    yield [count, *at_first, nu, counts()[0], nu, *counts(), nu * count]
+    yield [count, *at_first, nu, counts()[0], nu, *counts(), count, nu * count]
 
     strays = np.argsort(you.solution.fit.decision)[:5]
     you.set("nu", 0.14)

@@ -232,7 +232,8 @@ def cover(you):
     counts = separable_labellings(you.dataset.points)
     assert (experiment.tried, experiment.separable(2)) == counts
     count, needed, in_line = experiment.count, max(experiment.needed), you.dataset.dimension + 1
-    yield [count, *counts, count, in_line, needed, needed, count - needed]
+    almost = [needed - 1, experiment.tried - experiment.separable(needed - 1)]
+    yield [count, *counts, count, in_line, needed, *almost, needed, count - needed]
 
     experiment, count = run_cover(you), len(you.dataset)
     even = next(d for d in range(count) if cover_share(count, d) == 1 / 2)
@@ -350,8 +351,9 @@ def smo(you):
     page = you.tool
     you.press(page.player.forward)
     step = page.answer.run.steps[0]
-    assert step.after[0] == step.after[1] and you.fit.slack.any()
-    yield [step.low, you.value("C"), step.unclipped, step.after[1], step.high]
+    assert step.after[0] == step.after[1] and len(you.fit.mistakes)
+    pair = [row + 1 for row in step.pair]
+    yield [step.low, you.value("C"), step.unclipped, *pair, step.after[1], step.high]
 
     page = you.tool
     you.press(page.player.forward)
