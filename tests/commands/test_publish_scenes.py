@@ -55,7 +55,7 @@ def test_only_the_key_words_the_answer(homework):
     sheet, key = map(words, homework)
     assert len(sheet) == len(key) == 2
     assert "1. Draw the widest street" in sheet[0] and "3. Last" in sheet[1]
-    for answer in ("margin 1.41", "support vector", "Separated", "mistakes"):
+    for answer in ("margin 1.41", "support vector", "Separated", "misclassified"):
         assert answer in key[0] and answer not in " ".join(sheet)
 
 

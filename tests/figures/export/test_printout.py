@@ -3,7 +3,6 @@ from dataclasses import replace
 from functools import partial
 from itertools import combinations
 
-import matplotlib
 import numpy as np
 import pytest
 from hypothesis import given
@@ -22,6 +21,7 @@ from kernelstudio.figures.drawing.wrapping import wrapped
 from kernelstudio.figures.export import page
 from kernelstudio.figures.export.printout import PainterPrintout, draw, finished
 from kernelstudio.figures.setup.fonts import CHINESE_FILE
+from kernelstudio.figures.setup.rc_params import defaults
 from kernelstudio.figures.theme import LIGHT
 from kernelstudio.learning.data.presets import PresetChoice
 from kernelstudio.learning.settings import Settings
@@ -53,7 +53,7 @@ def test_titles_and_captions_stay_on_the_page_and_apart(solved, options):
     assert figure.get_size_inches() * 2.54 == approx([options.width, options.height])
     figure.set_dpi(1500 / max(figure.get_size_inches()))
     renderer = FigureCanvasAgg(figure).get_renderer()
-    with matplotlib.rc_context(RENDERING):
+    with defaults(RENDERING):
         boxes = [text.get_window_extent(renderer) for text in figure.texts]
     assert len(boxes) > len(options.views)
     assert all(figure.bbox.contains(*box.p0) and figure.bbox.contains(*box.p1) for box in boxes)

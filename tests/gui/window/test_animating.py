@@ -99,9 +99,9 @@ def test_cancel_stops_the_work_and_leaves_the_old_file(qtbot, window, start_savi
     path.write_bytes(b"old")
     dialog = window.exporting.export_views(["lifted"])
     dialog.animation.select("turn")
-    type_into(qtbot, dialog.animation.frames, "6")
+    type_into(qtbot, dialog.animation.frames, "48")
     cancel = dialog.findChild(QDialogButtonBox).button(QDialogButtonBox.StandardButton.Cancel)
-    dialog.progress.valueChanged.connect(lambda value: value > 80 and cancel.click())
+    dialog.progress.valueChanged.connect(lambda value: value > 0 and cancel.click())
     with qtbot.waitSignal(dialog.rejected, timeout=LONG):
         start_saving(dialog, path)
         assert dialog.progress.isVisible()
