@@ -34,6 +34,10 @@ def tables() -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
             count, dimension, n_classes=classes, **options
         )
         yield "synthetic", points, labels
+    # Each pair of these classes is solved so quickly that the work around the solver shows.
+    for classes, each, dimension in ((10, 20, 10), (6, 15, 8)):
+        options = {"n_informative": 6, "n_classes": classes, "flip_y": 0, "random_state": 7}
+        yield "small classes", *datasets.make_classification(classes * each, dimension, **options)
     yield "Hastie's spheres", *datasets.make_hastie_10_2(n_samples=5_000, random_state=7)
 
 

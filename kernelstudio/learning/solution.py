@@ -91,3 +91,18 @@ def solve(
         None if start is None else np.asarray(start, dtype=np.float64),
     )
     return Solution(dataset, settings, kernel, *model.fit(dataset, kernel, hints, progress))
+
+
+@np.errstate(all="ignore")  # an answer that overflows fails the KKT test
+def solve_together(
+    datasets: Sequence[Dataset], settings: Settings, kernel: Kernel, progress: Progress
+) -> list[Solution | None]:
+    """Fits the model to the training sets of several binary classifiers, where that saves time.
+
+    The result is None for each training set that still needs `solve`.
+    """
+    outcomes = settings.estimator().fit_together(datasets, kernel, progress)
+    return [
+        outcome and Solution(dataset, settings, kernel, *outcome)
+        for outcome, dataset in zip(outcomes, datasets, strict=True)
+    ]

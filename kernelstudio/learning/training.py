@@ -24,8 +24,9 @@ from kernelstudio.learning.data.training_set import (
 from kernelstudio.learning.models.fit import Fit
 from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.progress import Progress, unwatched
+from kernelstudio.learning.qp.starts import TINY_PROBLEM
 from kernelstudio.learning.settings import Settings
-from kernelstudio.learning.solution import Solution, solve
+from kernelstudio.learning.solution import Solution, solve, solve_together
 
 
 class Pair(NamedTuple):
@@ -257,25 +258,31 @@ def train(
     if len(parts) > 1 and settings.held_mean is None and settings.is_lift:
         own = replace(settings, held_mean=getattr(settings.kernel(training.points), "mean", None))
 
-    machines = []
-    for number, (pair, part, among) in enumerate(parts):
+    together: Sequence[Solution | None] = [None] * len(parts)
+    # A tiny table keeps the active-set method, as a tiny problem of two classes does.
+    if previous is None and len(parts) > 1 and len(training) > TINY_PROBLEM:
+        kernel = own.kernel(training.points)
+        together = solve_together([part for _, part, _ in parts], own, kernel, progress)
 
-        def share(done: float | None, number: int = number) -> None:
+    def alone(number: int) -> Solution:
+        def share(done: float | None) -> None:
             progress((number + (done or 0)) / len(parts))
 
-        solution = last = previous.machine(pair).solution if previous else None
-        saved = None
-        if start is not None and len(parts) == 1 and len(start) == len(dataset):
-            saved = np.asarray(start)[rows[among]]
+        pair, part, among = parts[number]
+        last = previous.machine(pair).solution if previous else None
+        if len(parts) == 1:
+            is_saved = start is not None and len(start) == len(dataset)
+            saved = np.asarray(start)[rows[among]] if is_saved else None
+            return solve(part, own, previous=last, start=saved, progress=progress)
         # A dragged point changes only the machines of its own class.
-        if (
-            solution is None
-            or len(parts) == 1
-            or (solution.settings, solution.dataset) != (own, part)
-        ):
-            watch = progress if len(parts) == 1 else share
-            solution = solve(part, own, previous=last, start=saved, progress=watch)
-        machines.append(Machine(solution, rows[among], pair))
+        if last and (last.settings, last.dataset) == (own, part):
+            return last
+        return solve(part, own, previous=last, progress=share)
+
+    machines = [
+        Machine(together[number] or alone(number), rows[among], pair)
+        for number, (pair, _, among) in enumerate(parts)
+    ]
     return TrainedModel(dataset, settings, preparation, tuple(machines))
 
 
@@ -325,6 +332,7 @@ def split(training: Dataset, settings: Settings) -> Iterator[tuple[Pair, Dataset
             )
             yield Pair(None, index), sides, every
         return
+    is_in = [classes == index for index in range(len(names))]
     for first, second in combinations(sorted(present + absent[: max(0, 2 - len(present))]), 2):
-        rows = ((classes == first) | (classes == second)).nonzero()[0]
+        rows = (is_in[first] | is_in[second]).nonzero()[0]
         yield Pair(first, second), training.two_classes(first, second, rows), rows

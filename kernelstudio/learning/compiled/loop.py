@@ -22,6 +22,7 @@ from kernelstudio.learning.compiled.machine_code import machine_code
 # An argument is an int, a float, or a writable and contiguous array of the given NumPy type.
 Argument = type[int] | type[float] | type[np.float64] | type[np.int64]
 _NUMBERS: dict[Argument, Any] = {int: ctypes.c_int64, float: ctypes.c_double}
+_first_byte = ctypes.c_byte.from_buffer
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Loop:
         passed = list(values)
         for place, kind in self._arrays:
             assert values[place].dtype.type is kind
-            passed[place] = ctypes.c_byte.from_buffer(values[place])
+            passed[place] = _first_byte(values[place])
         return self._compiled(*passed)
 
     @cached_property

@@ -62,6 +62,9 @@ class Roles(NamedTuple):
     target: int | None = None  # the column that a regression predicts; None is the last in use
 
 
+_NO_ROLES = Roles()
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """N points of d features, and their target: `classes`, `values` or neither.
@@ -231,7 +234,7 @@ class Dataset:
         """Each point's label y, if there are two classes: −1 for the first, +1 for the second."""
         assert self.classes is not None and len(self.class_names) == 2
         labels = _LABELS.take(self.classes)
-        labels.flags.writeable = False
+        labels.setflags(write=False)
         return labels
 
     @property
@@ -336,14 +339,14 @@ class Dataset:
     def two_classes(self, negative: int, positive: int, rows: Indices) -> "Dataset":
         """Returns these rows of a prepared training set, which are those of two of its classes.
 
-        The rows were checked with this dataset. To check them again would add a sixth to a small
+        The rows were checked with this dataset. To check them again would slow down a small
         solve, so the new dataset is filled in directly.
         """
         assert self.classes is not None
         points = self.points.take(rows, 0)
         classes = (self.classes.take(rows) == positive).astype(np.intp)
-        counts = self.class_counts.take((negative, positive))
-        points.flags.writeable = classes.flags.writeable = False
+        points.setflags(write=False)
+        classes.setflags(write=False)
         weights = None if self.weights is None else frozen(self.weights[rows])
         names = self.row_names and tuple(_taken(self.row_names, rows))
         part = object.__new__(Dataset)  # any other field has its default
@@ -354,8 +357,7 @@ class Dataset:
             feature_names=self.feature_names,
             weights=None if weights is None or (weights == 1).all() else weights,
             row_names=names if names and any(names) else None,
-            roles=Roles(),
-            class_counts=counts,
+            roles=_NO_ROLES,
         )
         return part
 

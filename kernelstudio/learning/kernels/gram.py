@@ -192,6 +192,12 @@ class GramRows(NamedTuple):
     values: Floats
     slots: Indices
 
+    def sums(self, alpha: Floats) -> Floats:
+        """Returns Kα, for an α that is 0 at each point whose row is missing."""
+        weights = np.bincount(self.slots + 1, alpha)[1:]  # α in the order of the rows
+        sums: Floats = weights.dot(self.values[: len(weights)])
+        return sums
+
 
 class KernelGram(Gram):
     """The Gram matrix that is computed from the kernel itself. It keeps the rows that are used."""

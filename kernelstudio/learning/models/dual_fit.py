@@ -14,10 +14,11 @@ from kernelstudio.learning.kernels.decision_functions import (
     Hyperplane,
 )
 from kernelstudio.learning.kernels.gram import LiftedGram, PointGram
+from kernelstudio.learning.kernels.kernels import Kernel
 from kernelstudio.learning.models.fit import Fit
 from kernelstudio.learning.models.model import Outcome, Status
 from kernelstudio.learning.qp.problem import Problem
-from kernelstudio.learning.qp.solver import solve_qp
+from kernelstudio.learning.qp.solver import QpOutcome, solve_qp
 from kernelstudio.learning.qp.warm_start import WarmStart
 
 
@@ -52,29 +53,42 @@ def solve_dual(
     assert isinstance(gram, PointGram)
     warm_start = warm_start if isinstance(warm_start, WarmStart) else None
     found = solve_qp(problem, warm_start, saved=saved, is_unbounded=is_unbounded)
-    if (optimum := found.optimum) is None:
+    if found.optimum is None:
         # Without a bound, an indefinite kernel's dual can grow for ever and have no optimum.
         is_endless = found.is_indefinite and problem.bound == np.inf
         status = Status.INDEFINITE_KERNEL if is_endless else Status.ILL_CONDITIONED
         return Outcome(status, route=found.route)
+    lifted = gram if isinstance(gram, LiftedGram) else None
+    return dual_outcome(found, dataset, gram.kernel, kind, lifted)
 
+
+def dual_outcome(
+    found: QpOutcome,
+    dataset: Dataset,
+    kernel: Kernel,
+    kind: Callable[..., DualFit],
+    lifted: LiftedGram | None = None,
+) -> Outcome:
+    """Returns an optimum as a fit of this `kind`. `lifted` has the explicit features, if any."""
+    optimum = found.optimum
+    assert optimum is not None
     coefficients, b, interval = optimum.alpha, optimum.b, optimum.b_interval
-    if gram.copies > 1:
-        coefficients = coefficients.reshape(gram.copies, -1).sum(axis=0)
+    if len(coefficients) > len(dataset):  # each point has several variables
+        coefficients = coefficients.reshape(-1, len(dataset)).sum(axis=0)
     sums = optimum.sums[: len(coefficients)]
-    function: DecisionFunction = Constant(b)
-    w, shift = None, 0.0
-    if isinstance(gram, LiftedGram):
-        w = np.zeros(len(gram.origin))
-        if not optimum.is_flat:
-            w = gram.features.dot(optimum.alpha)
-            function, shift = Hyperplane(gram.kernel, w, gram.origin, b), float(w.dot(gram.origin))
-    elif not optimum.is_flat:
+    function: DecisionFunction
+    w, shift = None if lifted is None else np.zeros(len(lifted.origin)), 0.0
+    if optimum.is_flat:
+        function = Constant(b)
+    elif lifted is not None:
+        w = lifted.features.dot(optimum.alpha)
+        function, shift = Hyperplane(kernel, w, lifted.origin, b), float(w.dot(lifted.origin))
+    else:
         support = coefficients.nonzero()[0]
-        function = Expansion(gram.kernel, gram.points.take(support, 0), coefficients[support], b)
+        function = Expansion(kernel, dataset.points.take(support, 0), coefficients[support], b)
     fit = kind(
         dataset=dataset,
-        kernel=gram.kernel,
+        kernel=kernel,
         function=function,
         coefficients=coefficients,
         b=b - shift,

@@ -82,6 +82,15 @@ class Model(ABC):
         classes. Raises InputError if there are more points than the model can take.
         """
 
+    def fit_together(
+        self, datasets: Sequence[Dataset], kernel: Kernel, progress: Progress
+    ) -> Sequence[Outcome | None]:
+        """Fits the model to several datasets of two classes, if that is quicker than `fit`.
+
+        The result is None for each dataset that is left to `fit`.
+        """
+        return [None] * len(datasets)
+
     @abstractmethod
     def in_python(self, fits: Sequence[Fit]) -> Estimator | Loop:
         """Returns the Python source that reproduces these fits, one for each binary classifier."""

@@ -18,14 +18,15 @@ from kernelstudio.learning.analysis.hulls import HullTest, verdict
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.kernels.gram import gram_of
-from kernelstudio.learning.kernels.kernels import Kernel
-from kernelstudio.learning.models.dual_fit import DualFit, solve_dual
+from kernelstudio.learning.kernels.kernels import DecayKernel, Kernel
+from kernelstudio.learning.models.dual_fit import DualFit, dual_outcome, solve_dual
 from kernelstudio.learning.models.fit import Classifier, Fact, Fit
 from kernelstudio.learning.models.model import PENALTY, Hints, Model, Outcome, Status
 from kernelstudio.learning.models.plot import Case, Plot, Stretch, Weighting
 from kernelstudio.learning.models.python_source import TO_THE_OPTIMUM, Estimator
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.qp.problem import Problem
+from kernelstudio.learning.qp.together import solve_small_problems
 from kernelstudio.learning.tasks import CLASSIFICATION
 from kernelstudio.notation import margin_factor, notated
 from kernelstudio.numerals import short
@@ -113,10 +114,16 @@ class SvmFit(Classifier, DualFit):
         )
 
 
+def _limits(y: Floats, bounds: Floats | float) -> tuple[Floats, Floats]:
+    """Returns the least and the greatest α for each point, given the upper bound on its λ."""
+    ends = y * bounds
+    return np.minimum(ends, 0.0), np.maximum(ends, 0.0)
+
+
 def _problem(dataset: Dataset, kernel: Kernel, bound: float, progress: Progress) -> Problem:
     y, gram = dataset.labels, gram_of(kernel, dataset.points, progress)
-    ends = y * (bound if dataset.weights is None else bound * dataset.weights)
-    return Problem(gram, y, np.minimum(ends, 0.0), np.maximum(ends, 0.0))
+    bounds = bound if dataset.weights is None else bound * dataset.weights
+    return Problem(gram, y, *_limits(y, bounds))
 
 
 class _Warm(NamedTuple):
@@ -170,6 +177,22 @@ class SoftMargin(_Svm):
 
     def fit(self, dataset: Dataset, kernel: Kernel, hints: Hints, progress: Progress) -> Outcome:
         return self._fit(dataset, kernel, self.C, hints, progress)
+
+    def fit_together(
+        self, datasets: Sequence[Dataset], kernel: Kernel, progress: Progress
+    ) -> Sequence[Outcome | None]:
+        if not isinstance(kernel, DecayKernel):
+            return super().fit_together(datasets, kernel, progress)
+        y = np.concatenate([each.labels for each in datasets])
+        bounds: Floats | float = self.C
+        if any(each.weights is not None for each in datasets):
+            bounds = self.C * np.concatenate([each.point_weights for each in datasets])
+        point_sets, kind = [each.points for each in datasets], partial(SvmFit, bound=self.C)
+        outcomes = solve_small_problems(kernel, point_sets, y, *_limits(y, bounds), progress)
+        return [
+            found and dual_outcome(found, dataset, kernel, kind)
+            for found, dataset in zip(outcomes, datasets, strict=True)
+        ]
 
     def in_python(self, fits: Sequence[Fit]) -> Estimator:
         return Estimator("svm.SVC", f"C={self.C!r}, {TO_THE_OPTIMUM}")

@@ -16,15 +16,13 @@ from kernelstudio.learning.kernels.gram import GramRows, KernelGram
 from kernelstudio.learning.progress import Progress
 from kernelstudio.learning.qp.active_set import ActiveSet
 from kernelstudio.learning.qp.basis import working_set_among
-from kernelstudio.learning.qp.problem import IllConditioned, Problem, check_kkt_together
+from kernelstudio.learning.qp.problem import IllConditioned, Problem
 from kernelstudio.learning.qp.scaling import Optimum, scaled
 from kernelstudio.learning.qp.smo.block import Block
-from kernelstudio.learning.qp.smo.rounds import LEAST_VARIATION, ONE_BLOCK, one_block_aim, smo
+from kernelstudio.learning.qp.smo.rounds import ONE_BLOCK, one_block_aim, smo
 from kernelstudio.learning.qp.solver import LARGEST_SIZE, solve_qp
 from kernelstudio.learning.qp.starts import most_steps
-
-# A variable this near to a bound, as a share of C, may be kept off it only by rounding.
-NEARLY_AT_BOUND = 1e-11
+from kernelstudio.learning.qp.together import verified_together
 
 
 def penalty_path(problem: Problem, penalties: Sequence[float]) -> Iterator[Optimum | None]:
@@ -62,15 +60,9 @@ def _found_together(problem: Problem, penalties: Sequence[float]) -> list[Optimu
     shares = _shares_by_smo(matrix, linear, low, high, penalties, gram.progress)
     column = np.array(penalties[: len(shares)])[:, None]
     alphas = column * shares
-    sums = alphas @ matrix
-    rooms = np.minimum(shares - low, high - shares)
-    is_plain = np.ptp(sums, axis=1) >= LEAST_VARIATION
-    is_plain &= ~np.logical_and(rooms, rooms <= NEARLY_AT_BOUND * (high - low).max()).any(axis=1)
-    tested = check_kkt_together(gram, linear, column * low, column * high, alphas, sums)
-    return [
-        units.optimum(found, 0.0) if found and is_trusted else None
-        for found, is_trusted in zip(tested, is_plain.tolist(), strict=True)
-    ]
+    bounds = column * low, column * high
+    tested = verified_together(gram.norms, linear, *bounds, alphas, alphas @ matrix)
+    return [found and units.optimum(found, 0.0) for found in tested]
 
 
 def _shares_by_smo(

@@ -159,11 +159,11 @@ def check_kkt(problem: Problem, alpha: Floats, sums: Floats) -> Certificate | No
 
 
 def check_kkt_together(
-    gram: Gram, linear: Floats, low: Floats, high: Floats, alphas: Floats, sums: Floats
+    norms: Floats, linear: Floats, low: Floats, high: Floats, alphas: Floats, sums: Floats
 ) -> list[Certificate | None]:
-    """Applies the KKT test to several α at once, each in a row with its own bounds and a total of
-    0.
+    """Applies the KKT test to several α at once. Each is a row, and has a total of 0.
 
+    The rows may have their own p, bounds and K, but |Kᵢⱼ| ≤ normᵢ·normⱼ must hold for every K.
     It passes only the plain cases of `check_kkt`: w is not 0, and rounding is far too small to
     loosen the tolerance. On small problems it takes a fraction of the time.
     """
@@ -172,7 +172,7 @@ def check_kkt_together(
     falling = np.where(alphas > low, gradients, math.inf)
     tops, bottoms = rising.argmax(1), falling.argmin(1)
     violations = (rising[rows, tops] - falling[rows, bottoms]) / 2
-    roundings = EPSILON * gram.radius * sizes.dot(gram.norms)
+    roundings = EPSILON * norms.max() * sizes.dot(norms)
     passes = (np.abs(alphas.sum(1)) <= IMBALANCE * sizes.sum(1)) & (violations <= TOLERANCE)
     passes &= np.isfinite(violations) & (10 * roundings <= TOLERANCE)
     passes &= np.ptp(sums, axis=1) > TOLERANCE * 10

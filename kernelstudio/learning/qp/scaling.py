@@ -32,23 +32,30 @@ class Scaled(NamedTuple):
 
     def optimum(self, found: Certificate, drift: float) -> Optimum:
         """Returns a verified solution in the units of the original problem."""
-        alpha, sums, factor = found.alpha, found.sums, self.alpha_unit
-        if factor != 1:
-            alpha, sums = alpha * factor, sums * factor
-        if found.is_flat:
-            sums = np.zeros(len(sums))
-        linear = self.posed.linear
-        p_low, p_high = map(linear.item, found.ends)
-        s_low, s_high = map(sums.item, found.ends)
-        # Summed apart, tiny sums are not lost beside p.
-        b = (p_low + p_high) / 2 - (s_low + s_high) / 2
-        low, high = p_low - s_low, p_high - s_high
-        has_interval = high - low > 2 * found.tolerance * factor + 4 * EPSILON * self.unit
-        rounding = 0.0 if found.is_flat else factor * (found.rounding + drift) + EPSILON * abs(b)
-        interval = (low, high) if has_interval else None
-        return Optimum(
-            alpha, sums, b, interval, found.tolerance * self.unit, rounding, found.is_flat
-        )
+        return optimum_of(found, self.posed.linear, drift, self.unit, self.alpha_unit)
+
+
+def optimum_of(
+    found: Certificate, linear: Floats, drift: float = 0.0, unit: float = 1.0, factor: float = 1.0
+) -> Optimum:
+    """Returns a verified solution with its b, for the problem whose p is `linear`.
+
+    If that problem was scaled, `unit` is the unit of f in `found`, and `factor` is that of α.
+    """
+    alpha, sums = found.alpha, found.sums
+    if factor != 1:
+        alpha, sums = alpha * factor, sums * factor
+    if found.is_flat:
+        sums = np.zeros(len(sums))
+    p_low, p_high = map(linear.item, found.ends)
+    s_low, s_high = map(sums.item, found.ends)
+    # Summed apart, tiny sums are not lost beside p.
+    b = (p_low + p_high) / 2 - (s_low + s_high) / 2
+    low, high = p_low - s_low, p_high - s_high
+    has_interval = high - low > 2 * found.tolerance * factor + 4 * EPSILON * unit
+    rounding = 0.0 if found.is_flat else factor * (found.rounding + drift) + EPSILON * abs(b)
+    interval = (low, high) if has_interval else None
+    return Optimum(alpha, sums, b, interval, found.tolerance * unit, rounding, found.is_flat)
 
 
 def scaled(problem: Problem) -> Scaled:

@@ -28,11 +28,11 @@ class WarmStart(NamedTuple):
     bound: float
     alpha: Floats
     sums: Floats  # Kα
-    drift: float  # the rounding that the sums may have gathered
-    is_indefinite: bool
-    members: Indices | None  # of the working set
-    core: Core | None
-    rows: GramRows | None
+    drift: float = 0.0  # the rounding that the sums may have gathered
+    is_indefinite: bool = False
+    members: Indices | None = None  # of the working set
+    core: Core | None = None
+    rows: GramRows | None = None
 
 
 class Match(NamedTuple):

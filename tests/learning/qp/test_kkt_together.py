@@ -23,7 +23,7 @@ def test_both_tests_judge_an_optimum_and_its_disturbed_copies_alike(penalty, gam
     alphas = np.array([best, unbalanced, 0 * best, *(best * (1 - gap) for gap in (1e-4, 0.5))])
     sums = np.array([gram.sums(alpha) for alpha in alphas])
 
-    together = check_kkt_together(gram, y, problem.low, problem.high, alphas, sums)
+    together = check_kkt_together(gram.norms, y, problem.low, problem.high, alphas, sums)
 
     alone = [check_kkt(problem, *pair) for pair in zip(alphas, sums, strict=True)]
     assert [*map(bool, together)] == [*map(bool, alone)] == [True, False, False, False, False]
