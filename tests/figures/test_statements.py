@@ -78,10 +78,22 @@ def test_the_band_of_mistakes_counts_the_mistakes_and_nothing_else(monkeypatch, 
     FigureCanvasAgg(view.figure).draw()
     margins, zero = solved.classifier.functional_margin, view.to_places(np.zeros(2))[0]
     on_band = [text for left, text in written if left < zero]
-    assert on_band in ([f"{name} {(margins < 0).sum()}"] for name in ("misclassified:", "✗:"))
+    assert on_band == [f"misclassified: {(margins < 0).sum()}"]
     if size[0] == 900:
         inside = ((margins > 0) & (margins < 1 - 1e-6)).sum()
         assert f"between margin lines: {inside} points" in [text for _, text in written]
+
+
+@pytest.mark.parametrize("farthest", [4, 8, 20])
+def test_a_count_with_no_room_for_its_words_is_left_out(monkeypatch, farthest):
+    dataset, written = Dataset.binary([[-1, 0], [1, 0], [farthest, 0]], [-1, 1, 1]), []
+    view = SupportView(Figure((4, 1.5), dpi=96), LIGHT)
+    view.place(Bbox.unit())
+    view.draw(solved_of(dataset, space="linear"))
+    monkeypatch.setattr(Pen, "text", lambda pen, x, y, text, *_, **__: written.append(text))
+    FigureCanvasAgg(view.figure).draw()
+    assert any("not support vectors: 1" in text for text in written)
+    assert [text for text in written if text.startswith(("n =", "✗"))] == []
 
 
 @pytest.mark.parametrize("kind", [OriginalView, LiftedView])

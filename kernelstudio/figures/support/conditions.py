@@ -63,7 +63,7 @@ class Conditions:
             self.pen.text(middle, upright.bottom, text, size, ink, upright=True)
             self.written.append(upright)
         else:
-            self._write(middle, y, [text, f"✗: {count:,}"], room, 0.5, ink)
+            self._write(middle, y, [text], room, 0.5, ink)
 
     def _name_the_step(
         self, parts: dict[Case, tuple[Stretch, Floats]], counts: Sequence[int]
@@ -96,7 +96,7 @@ class Conditions:
                 for counted in (points, tr("{name}: {count:,}"))
                 for words in (part.name, part.brief)
             ]
-            self._write(x, y, [*choices, f"n = {count:,}"], room, align, style.ink)
+            self._write(x, y, choices, room, align, style.ink)
             if has_room:
                 self._write(x, y - line, [part.condition], room, align, style.muted)
 
