@@ -32,6 +32,7 @@ class LessonMenu(QMenu):
     ) -> None:
         super().__init__(tr("&Lessons"), parent)
         self._slot, self._start = slot, start
+        self._lessons: list[Lesson] = []
         self._groups: dict[QMenu, dict[str, QAction]] = {}
         self._open = action(self, tr("Open a lesson file…"), slot.choose_file)
         self.addAction(self._open)
@@ -40,14 +41,15 @@ class LessonMenu(QMenu):
     def _show_lessons(self) -> None:
         if not self._groups:  # not before, as reading the lessons would slow the launch
             self._list_lessons()
-        finished = set(finished_lessons())
+        finished = set(finished_lessons(self._lessons))
         for group, entries in self._groups.items():
             _tick(group.menuAction(), entries.keys() <= finished)
             for name, entry in entries.items():
                 _tick(entry, name in finished)
 
     def _list_lessons(self) -> None:
-        for number, lesson in enumerate(self._slot.bundled(), 1):
+        self._lessons = self._slot.bundled()
+        for number, lesson in enumerate(self._lessons, 1):
             if number in _GROUPS:
                 group = QMenu(tr(_GROUPS[number]), self)
                 self.insertMenu(self._open, group)

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from kernelstudio.gui.lessons.clicker import Clicker
-from kernelstudio.gui.lessons.finished import remember_finished
+from kernelstudio.gui.lessons.finished import remember_step
 from kernelstudio.gui.lessons.step_page import StepPage
 from kernelstudio.gui.state.document import Document
 from kernelstudio.gui.widgets.appearance import appearance
@@ -304,14 +304,11 @@ class LessonPane(QFrame):
         self.attempt = attempt
 
     def _finish(self, attempt: Attempt) -> None:
-        lesson = attempt.lesson
         self._bench.set_view(replace(self._bench.study.view, hides_answer=False))
         self.body.verticalScrollBar().setValue(0)
         self._announce(sentences(attempt.verdict().words, attempt.conclusion()))
-        done = {index for index, each in self._attempts.items() if each.is_done}
-        tasks = {index for index, step in enumerate(lesson.steps) if step.task}
-        if lesson.bundled_as and done == tasks:
-            remember_finished(lesson.bundled_as)
+        if attempt.lesson.bundled_as:
+            remember_step(attempt.lesson, attempt.index)
 
     def _show(self) -> None:
         attempt = self.attempt

@@ -90,7 +90,7 @@ def test_doing_as_asked_completes_each_step_and_every_number_is_true(you, lesson
     for number, step in enumerate(lesson.steps, 1):
         you.settle()
         you.arrival, question = you.solution, step.question
-        assert finished_lessons() == []
+        assert finished_lessons([lesson]) == []
         if question:
             assert not (step.hides_tool and you.window.dock.name)
             # The wrong choice with the longest reason needs the most room.
@@ -122,7 +122,7 @@ def test_doing_as_asked_completes_each_step_and_every_number_is_true(you, lesson
         assert truth == stated_numbers(words), f"step {number}: {words}"
         assert pane.body.verticalScrollBar().maximum() == 0, f"step {number} needs scrolling"
         you.press(pane.next)
-    assert finished_lessons() == [lesson.bundled_as]
+    assert finished_lessons(bundled_lessons()) == [lesson.bundled_as]
     assert next(doings, None) is None
     assert not you.window.document.is_modified
     # Each lesson leads on to the next, and the last one gives all three views back.

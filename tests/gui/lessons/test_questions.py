@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QMenu, QToolTip
 
 from kernelstudio.formats.lessons.lesson_file import bundled_lessons, load_lesson
 from kernelstudio.gui.lessons import lesson_slot
-from kernelstudio.gui.lessons.finished import finished_lessons
 from kernelstudio.lessons.measures import FLAGS, NAMES, NUMBERS
 from kernelstudio.lessons.misses import QUANTITIES, SUBJECTS
 from kernelstudio.notation import Notation, set_notation
@@ -214,14 +213,14 @@ def test_a_click_on_a_term_explains_it(you, page):
     QToolTip.hideText()
 
 
-def test_only_a_lesson_with_every_task_done_is_ticked_in_the_menu(you):
+def test_a_lesson_is_ticked_in_the_menu_once_its_visits_add_up_to_every_task(you):
     def ticked():
         menu = you.window.menus.lessons
         menu.aboutToShow.emit()
         entries = (entry for group in menu.findChildren(QMenu) for entry in group.actions())
         return [entry.text() for entry in entries if entry.isChecked()]
 
-    QSettings().setValue("finished_lessons", 7)  # a damaged value counts as none
+    QSettings().setValue("finished_steps", 7)  # a damaged value counts as none
     lesson = bundled_lessons()[16]
     you.window.start_lesson(lesson)
     you.press(you.pane.next)
@@ -229,7 +228,9 @@ def test_only_a_lesson_with_every_task_done_is_ticked_in_the_menu(you):
     you.press(you.pane.next)
     you.set("gamma", 10)
     assert you.pane.attempt.is_done and ticked() == []
-    you.press(you.pane.back)
-    you.press(you.pane.back)
+    you.press(you.pane.dismiss)
+    you.window.start_lesson(lesson)
+    you.settle()
+    assert ticked() == []
     you.set("nu", 0.5)
-    assert ticked() == [f"17. {lesson.title}"] and finished_lessons() == ["17-one-class"]
+    assert ticked() == [f"17. {lesson.title}"]
