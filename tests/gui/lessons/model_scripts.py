@@ -167,6 +167,9 @@ def several_classes(you):
     yield [votes, 10, 10, math.comb(10, 2)]
 
     at_first, names = len(trained(you).mistakes), you.dataset.class_names
+    tied = trained(you).ties
+    second, best = np.sort(trained(you).own_decision[:, tied], axis=0)[-2:]
+    assert np.allclose(second, best)
     middle = trained(you).machines[names.index("versicolor")].solution
     assert solve(middle.dataset, replace(middle.settings, model="hard")).witness is not None
     you.choose(options(you).multiclass, "one-vs-one")
@@ -175,7 +178,7 @@ def several_classes(you):
         *you.dataset.classes[wrong],
         *trained(you).predicted[wrong],
     }
-    yield [len(names), at_first, len(wrong)]
+    yield [len(names), at_first, len(tied), len(wrong)]
 
 
 def a_real_table(you):

@@ -404,9 +404,11 @@ def representer(you):
         you.click(you.dataset.points[row])
     yield [largest + 1, fit.coefficients[largest], 0]
 
-    you.set("alpha", 0.001)
-    at_first, most = you.arrival.settings.values["alpha"], you.solution.fit.coefficients.max()
-    yield [at_first, asked(you, "alpha"), you.value("alpha"), round(most)]
+    you.set("alpha", 0.0005)
+    before, after = you.arrival.fit, you.solution.fit
+    assert min(after.coefficients.max(), -after.coefficients.min()) > 10 * before.coefficients.max()
+    assert np.linalg.norm(after.residuals) < np.linalg.norm(before.residuals)
+    yield [you.arrival.settings.values["alpha"], asked(you, "alpha"), you.value("alpha")]
 
     you.choose(you.window.kernel_panel.model, "svr")
     fit = you.solution.fit
