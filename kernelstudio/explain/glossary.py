@@ -17,6 +17,14 @@ class Term(NamedTuple):
 
 _BASICS = (
     Term(
+        tr_noop("Study"),
+        tr_noop(
+            "The document that you work on in this app. It holds your points, the model and its"
+            " settings, your notes and your scenes. You can save it as one file."
+        ),
+        tr_noop("studies"),
+    ),
+    Term(
         tr_noop("Feature"),
         tr_noop(
             "A number that describes a point, such as its length. The features x1 and x2 are the"
@@ -30,6 +38,14 @@ _BASICS = (
             " classifier learns to predict the class from the features."
         ),
         tr_noop("class"),
+    ),
+    Term(
+        tr_noop("Category"),
+        tr_noop(
+            "A value that is a name and not an amount, such as “red” in a column of colours. A"
+            " model needs numbers, so the app turns such a column into features that are 0 or 1."
+        ),
+        tr_noop("categories; categorical"),
     ),
     Term(
         tr_noop("Decision function"),
