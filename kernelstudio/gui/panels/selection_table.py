@@ -27,6 +27,7 @@ class SelectionTable(ColumnTable):
         self.setSelectionBehavior(ColumnTable.SelectionBehavior.SelectRows)
         self.selectionModel().selectionChanged.connect(self._share_selection)
         bench.selection_changed.connect(self._follow_selection)
+        bench.study_replaced.connect(self._go_to_start)
 
     def show_columns(self, keys: Indices, columns: Sequence[NumberColumn]) -> None:
         self._is_following = True
@@ -36,6 +37,11 @@ class SelectionTable(ColumnTable):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._show_selection()
+
+    def _go_to_start(self) -> None:
+        self.selectionModel().clearCurrentIndex()  # or the table would scroll back to that cell
+        self.scrollToTop()
+        self.horizontalScrollBar().setValue(0)
 
     def _selected_rows(self) -> Indices:
         return np.flatnonzero(np.isin(self.cells.keys[self.cells.order], self.bench.selection))

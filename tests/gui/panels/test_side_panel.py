@@ -26,6 +26,20 @@ def test_the_table_shows_no_column_by_half(qtbot, bench, solved, width):
     assert table.viewport().width() in edges
 
 
+def test_the_table_starts_at_the_top_for_other_points_but_not_after_an_edit(qtbot, bench, solved):
+    bench.reset(Study.of_preset(PresetChoice("iris"), Settings("soft", "linear")))
+    qtbot.addWidget(table := PointTable(bench))
+    table.resize(230, 300)
+    table.show()
+    bench.select([120])
+    bench.edit("C", bench.study.with_settings(bench.study.settings.with_values(C=2)))
+    solved(bench)
+    assert table.rowAt(0) > 100
+    bench.reset(Study.of_preset(PresetChoice("several-blobs"), Settings("soft", "linear")))
+    solved(bench)
+    assert table.verticalScrollBar().maximum() > 0 and table.rowAt(0) == 0
+
+
 @pytest.mark.parametrize("symbol", ["γ", "σ"])
 def test_the_gaussian_formula_has_sigma_only_if_its_slider_does(qtbot, bench, symbol):
     bench.reset(Study.of_preset(PresetChoice("xor"), Settings("soft", "gaussian")))
