@@ -40,6 +40,12 @@ def short(value: float, digits: int = 3) -> str:
     return text.replace("-", MINUS)
 
 
+def told_apart(first: float, second: float) -> tuple[str, str]:
+    """Writes two numbers to three digits, or to more if they would look the same."""
+    digits = next((n for n in range(3, 15) if f"{first:.{n}g}" != f"{second:.{n}g}"), 15)
+    return short(first, digits), short(second, digits)
+
+
 def zeroed(value: float, noise: float) -> float:
     """The value, or 0 if it is no larger than its own rounding error, `noise`."""
     return 0.0 if abs(value) <= noise else value

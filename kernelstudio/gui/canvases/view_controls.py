@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
 from kernelstudio.explain.pairs import pair_name
@@ -194,6 +195,14 @@ class PairChooser(CompactComboBox):
         self.show_choices(choices, pairs.index(shown) if shown in pairs else 0)
 
 
+class _NarrowButton(QToolButton):
+    """A button with little space beside its text, so that a header's controls fit on one row."""
+
+    def sizeHint(self) -> QSize:
+        width = self.fontMetrics().horizontalAdvance(f" {self.text()} ")
+        return QSize(width, super().sizeHint().height())
+
+
 class LiftedSwitch(QWidget):
     """Switches the lifted view between the feature space and the decision surface."""
 
@@ -210,7 +219,7 @@ class LiftedSwitch(QWidget):
                 tr("Show the decision surface, whose height at each point x is f(x)"),
             ),
         }
-        self.buttons = {name: QToolButton(autoRaise=True) for name in words}
+        self.buttons = {name: _NarrowButton(autoRaise=True) for name in words}
         group = QButtonGroup(self)
         _row(self, list(self.buttons.values()))
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)

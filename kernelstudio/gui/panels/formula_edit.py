@@ -69,8 +69,10 @@ class FormulaEdit(QWidget):
 
     faulted = Signal(bool)
 
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, bench: Workbench, *, shows_refusal: bool = True) -> None:
+        """`shows_refusal` repeats the status line's reason why a formula could not be solved."""
         super().__init__()
+        self._shows_refusal = shows_refusal
         self.bench = bench
         self.space = TypedLift.name
         self.line = _Line()
@@ -186,5 +188,5 @@ class FormulaEdit(QWidget):
             palette.setColor(QPalette.ColorRole.WindowText, QColor(current_style().alert))
             self.message.setPalette(palette)
         self.message.setText(text)
-        self.message.setVisible(bool(text))
+        self.message.setVisible(bool(text and (self._error or self._shows_refusal)))
         self.line.setAccessibleDescription(text)

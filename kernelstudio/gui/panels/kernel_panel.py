@@ -46,7 +46,7 @@ class KernelPanel(StudyPanel):
         self.model, self.space = choice_box(tr("Model")), choice_box(tr("Kernel or lift"))
         self._list_models()
         self._list_spaces()
-        self.formula, self.formula_edit = FormulaLabel(), FormulaEdit(bench)
+        self.formula, self.formula_edit = FormulaLabel(), FormulaEdit(bench, shows_refusal=False)
         self.hold_mean = QCheckBox(tr("Keep the mean μ fixed"))
         tip = tr(
             "This lift is centred on μ, the mean of the training points. Tick this box to stop"

@@ -141,7 +141,7 @@ class StatusLine(QWidget):
             and live.solved.fit
         ):
             words = tr(
-                "The panel on the right draws this picture. Close that panel to see the boundary"
+                "The tool on the right draws this picture. Close the tool to see the boundary"
                 " of your model ({model})."
             ).format(model=tr(live.solved.study.settings.model_kind.title))
             said = Verdict("", figures=(words,), answers=said.answers, pair=said.pair)

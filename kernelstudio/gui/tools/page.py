@@ -59,7 +59,8 @@ class Page(QWidget):
 
     A subclass fills `column` with its widgets, and writes `catch_up`, `receive` and `painter`.
     To refuse a study, `catch_up` or a job raises InputError, and the message replaces `column`.
-    Widgets in `controls` stay even then.
+    Widgets in `controls` stay even then. Widgets in `top` keep the page's whole width when the
+    picture moves beside `column`.
     """
 
     stale_changed = Signal(bool)
@@ -123,6 +124,11 @@ class Page(QWidget):
         """The part of the plane that the original view shows, in the units of `focused`."""
         trained = self.solved.trained
         return self.sketchpad.area(trained.preparation.scaler if trained else None)
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether the page's parts fit better side by side than one above the other."""
+        return self.width() > WIDE * self.height()
 
     @property
     def is_settled(self) -> bool:
@@ -231,7 +237,7 @@ class Page(QWidget):
         if self._picture is None:
             return
         picture, place = self._picture
-        is_wide, was_wide = self.width() > WIDE * self.height(), self._halves.count() > 1
+        is_wide, was_wide = self.is_wide, self._halves.count() > 1
         if is_wide and not was_wide:
             self.column.removeWidget(picture)
             self.column.addStretch()
@@ -250,8 +256,10 @@ class Page(QWidget):
         self.progress.setSizePolicy(policy)
         self.notice, self.body, self._controls = Notice(self.bench), QWidget(), QWidget()
         self.controls, self.column = stack(self._controls), QVBoxLayout()
-        self._halves = QHBoxLayout(self.body)
-        self._halves.setContentsMargins(0, 0, 0, 0)
+        self.top, self._halves, parts = QVBoxLayout(), QHBoxLayout(), QVBoxLayout(self.body)
+        parts.setContentsMargins(0, 0, 0, 0)
+        parts.addLayout(self.top)
+        parts.addLayout(self._halves, 1)
         self._halves.addLayout(self.column, 2)
         self._veil = Veil(self.body)
         self.introduction = plain_label(tr(self.tab.introduction))

@@ -14,7 +14,7 @@ from kernelstudio.learning.kernels.lifts import SIGMA, HeightLift
 from kernelstudio.learning.kernels.mercer import asymmetric_pair, point_name, require_finite
 from kernelstudio.learning.parameters import Parameter
 from kernelstudio.learning.progress import Progress
-from kernelstudio.numerals import short
+from kernelstudio.numerals import told_apart
 
 Constants = tuple[tuple[str, float], ...]  # the value of each free name in a formula
 
@@ -115,6 +115,7 @@ class TypedKernel(Kernel):
             require_finite(backward, points, columns, rows)
             size = max(size, float(np.abs(forward).max()))
             if pair := asymmetric_pair(forward, backward.T, size):
+                one_way, other_way = told_apart(forward[pair], backward.T[pair])
                 raise InputError(
                     tr(
                         "This formula is not symmetric, so it is not a kernel. For {x} and {z},"
@@ -122,8 +123,8 @@ class TypedKernel(Kernel):
                     ).format(
                         x=point_name(points, rows[pair[0]]),
                         z=point_name(points, columns[pair[1]]),
-                        forward=short(forward[pair], 10),
-                        backward=short(backward.T[pair], 10),
+                        forward=one_way,
+                        backward=other_way,
                     )
                 )
 

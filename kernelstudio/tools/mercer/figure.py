@@ -42,7 +42,7 @@ from kernelstudio.learning.kernels.gram import spread
 from kernelstudio.learning.kernels.kernels import Kernel
 from kernelstudio.learning.kernels.mercer import NEAR_ROUNDING, MercerReport, examine
 from kernelstudio.learning.progress import Progress
-from kernelstudio.numerals import MINUS, short
+from kernelstudio.numerals import MINUS, short, told_apart
 from kernelstudio.study import Study
 
 # The most points tested live. Of more, a sample is tested.
@@ -78,14 +78,15 @@ def finding(inspection: Inspection) -> Verdict:
     report = inspection.report
     if report.asymmetry:
         i, j = report.asymmetry
+        forward, backward = told_apart(report.gram[i, j], report.gram[j, i])
         advice = tr(
             "For points {x} and {z}, κ(x, z) = {forward} but κ(z, x) = {backward}. A dot product"
             " does not depend on the order, so no φ exists."
         ).format(
             x=inspection.numbers[inspection.rows[i]],
             z=inspection.numbers[inspection.rows[j]],
-            forward=short(report.gram[i, j], 10),
-            backward=short(report.gram[j, i], 10),
+            forward=forward,
+            backward=backward,
         )
         return Verdict(tr("Not a valid kernel: it is not symmetric"), "alert", advice)
     if (value := report.witness_value) is not None:

@@ -241,9 +241,11 @@ def paint_progress(
     violation.yaxis.set_minor_locator(NullLocator())
     dual.yaxis.set_major_locator(MaxNLocator(2, steps=[1, 2, 5, 10]))
     dual.margins(y=0.1)
+    # A title that is wider than its axes may overhang only on the left, where the ticks leave room.
+    is_narrow = dual.get_position().width * figure.get_figwidth() * 72 < 7 * style.font_size
     for axes, name in ((dual, tr("dual objective")), (violation, tr("KKT violation"))):
         axes.yaxis.set_major_formatter(lambda value, _: short(value))
-        axes.set_title(name, loc="left", pad=4, **style.text(0.9))
+        axes.set_title(name, loc="right" if is_narrow else "left", pad=4, **style.text(0.9))
         if position is not None:
             axes.axvline(position, color=style.accent, linewidth=style.line_width)
     violation.set_xlim(-0.03 * last, 1.03 * last)

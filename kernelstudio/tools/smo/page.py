@@ -3,7 +3,8 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
 from kernelstudio.errors import InputError
 from kernelstudio.figures.view import Painter
@@ -40,8 +41,10 @@ class SmoPage(Page):
         for chart in (self.box, self.history):
             chart.setMinimumWidth(140)
             row.addWidget(chart, 1)
-        for widget in (self.player, self.state_text, self.working_text):
-            self.column.addWidget(widget)
+        self.top.addWidget(self.player)
+        self.top.addWidget(self.state_text)
+        self.working_text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Minimum)
+        self.column.addWidget(self.working_text)
         self.add_picture(charts)
         self.player.slider.valueChanged.connect(self._go_to)
         self.history.scrubbed.connect(self.player.scrub)
@@ -88,6 +91,11 @@ class SmoPage(Page):
 
     def painter(self) -> Painter:
         return partial(paint_moment, shown=self.answer)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        # Beside the charts, the lines of the working wrap, so they need the whole height.
+        self.column.setStretchFactor(self.working_text, int(self.is_wide))
 
     def _go_to(self, position: int) -> None:
         self.state["step"] = position

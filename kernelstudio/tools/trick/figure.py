@@ -139,9 +139,7 @@ def _series(ways: BothWays, gap: float, rounding: float) -> Verdict:
             " the sum."
         )
         return Verdict(tr("The two results are equal, apart from rounding"), "good", advice)
-    headline = tr("The sum is not complete, so it differs from κ by {gap}").format(
-        gap=short(gap, 2)
-    )
+    headline = tr("The sum still differs from κ by {gap}").format(gap=short(gap, 2))
     assert ways.gamma is not None
     peak = 2 * ways.gamma * abs(float(ways.pair[0] @ ways.pair[1]))
     if peak > HIGHEST_ORDER / 2:

@@ -182,8 +182,8 @@ class TrickPage(Page):
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.table.verticalHeader().hide()
         self.sketchpad.hint = tr(
-            "Click one of the points and then another, to make them x and z. Drag a point to move"
-            " it."
+            "To choose x and z, click one point, then hold Shift and click another. Drag a point"
+            " to move it."
         )
         self._lay_out()
         self.picker.picked.connect(self._pick)
@@ -203,9 +203,9 @@ class TrickPage(Page):
         self.table.show_columns(np.arange(len(names)), columns)
 
     def _size_table(self) -> None:
-        """Sets the table's height.
+        """Limits the table's height, so that the table gives up rows before the page scrolls.
 
-        The height stays the same as the slider moves, and leaves room for the chart in a
+        The limits stay the same as the slider moves, and leave room for the chart in a
         presentation.
         """
         header = self.table.horizontalHeader()
@@ -219,7 +219,9 @@ class TrickPage(Page):
         else:
             header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
             rows = min(rows, self.table.cells.rowCount())
-        self.table.setFixedHeight(rows * line + header.sizeHint().height() + 4)
+        frame = header.sizeHint().height() + 4
+        self.table.setMinimumHeight(min(rows, 2) * line + frame)
+        self.table.setMaximumHeight(rows * line + frame)
 
     def _lay_out(self) -> None:
         ways = QGridLayout()

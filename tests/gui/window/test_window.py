@@ -347,8 +347,6 @@ def test_the_status_line_counts_nothing_beside_a_tools_own_boundary(open_window,
     window = open_window("lifting-xor")
     solved(window.bench)
     window.open_tool(name)
-    assert (
-        "Close that panel" in window.status.text() and "misclassified" not in window.status.text()
-    )
+    assert "Close the tool" in window.status.text() and "misclassified" not in window.status.text()
     window.open_tool("dual")
     assert "·  0 of " in window.status.text()

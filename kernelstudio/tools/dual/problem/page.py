@@ -8,7 +8,6 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFormLayout, QFrame, QLabel, QScrollArea, QWidget
 
 from kernelstudio.explain.workings import Working, workings_of
-from kernelstudio.figures.original.sketch import WIDE
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.tools.page import Context, Page
 from kernelstudio.gui.tools.painted_canvas import PaintedCanvas
@@ -66,7 +65,7 @@ class ProblemPage(Page):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """Puts the numbers beside the formulas on a wide page, and below them otherwise."""
-        is_wide, direction = self.width() > WIDE * self.height(), QBoxLayout.Direction
+        is_wide, direction = self.is_wide, QBoxLayout.Direction
         self._parts.setDirection(direction.LeftToRight if is_wide else direction.TopToBottom)
         self._parts.setStretchFactor(self.sheet, int(is_wide))
 

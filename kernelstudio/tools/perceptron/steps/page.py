@@ -30,7 +30,8 @@ class StepsPage(Page):
             self.bench, tr("The number of misclassified points after each update")
         )
         self.player = Player(lambda: self.is_busy)
-        for widget in (self.player, self.state_text, self.update_text):
+        self.top.addWidget(self.player)
+        for widget in (self.state_text, self.update_text):
             self.column.addWidget(widget)
         self.add_picture(self.history)
         self.player.slider.valueChanged.connect(self._go_to)
