@@ -215,7 +215,8 @@ class TrickPage(Page):
         rows = 3 if appearance.is_large else 6
         if self.ways and self.ways.is_series:  # short names, and long numbers
             header.setSectionResizeMode(0, QHeaderView.ResizeMode.Fixed)
-            header.resizeSection(0, header.sectionSizeHint(0))
+            longest_name = self.table.fontMetrics().horizontalAdvance("  φ₈₈,₈₈  ")
+            header.resizeSection(0, max(header.sectionSizeHint(0), longest_name))
         else:
             header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
             rows = min(rows, self.table.cells.rowCount())
