@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 from PySide6.QtCore import QObject, Qt, Signal
 
 from kernelstudio.errors import InputError
+from kernelstudio.gui.state.heartbeat import heartbeat
 from kernelstudio.gui.state.scheduler import Job, Scheduler
 from kernelstudio.learning.progress import Progress
 
@@ -57,18 +58,26 @@ class Background(QObject):
             lambda error: self._posted.emit(partial(_raise, error)),
             lambda share: self._posted.emit(partial(self._report, self._running, share)),
         )
+        self.wait_briefly = self._scheduler.wait_briefly
         _everyone.add(self)
 
     def submit(self, job: Job[Any], goal: Hashable = None) -> None:
         self._newest = number = self._newest + 1
+        pulse = heartbeat()
 
         def run(progress: Progress) -> Callable[[], None]:
+            def report(share: float | None) -> None:
+                pulse.pause_if_overdue()
+                progress(share)
+
             self._running = number
             try:
-                return partial(self._finish, number, job(progress))
+                with pulse.job():
+                    return partial(self._finish, number, job(report))
             except InputError as refusal:
                 return partial(self._refuse, number, str(refusal))
 
+        pulse.beat()
         self._scheduler.submit(run, goal)
 
     def post(self, action: Callable[[], None]) -> None:
@@ -81,6 +90,7 @@ class Background(QObject):
 
     def stop(self) -> None:
         self.cancel()
+        heartbeat().beat()
         self._scheduler.wait()
 
     def _run(self, action: Callable[[], None]) -> None:

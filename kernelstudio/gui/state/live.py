@@ -22,6 +22,9 @@ from kernelstudio.study import Camera, FigureOptions, Study
 # Seconds for which an answer may trail the study before it is marked as out of date. Below this
 # the mark would only flicker.
 GRACE = 0.15
+# Seconds for which a drag lets the solver's thread run alone. Two threads that both run Python
+# slow each other down, so a small problem is solved and drawn sooner if they take turns.
+_HEAD_START = 0.010
 
 
 @dataclass(frozen=True)
@@ -150,10 +153,13 @@ class Live(QObject):
         """Asks for new pictures. The study is solved again only if it has changed."""
         if self._study is None:
             return
-        is_hurried = self.followers.are_waiting or not self.is_current
+        was_current = self.is_current
+        is_hurried = self.followers.are_waiting or not was_current
         self._asked += 1
         self._detail.cancel()
         self._submit(self._study, is_hurried=is_hurried)
+        if self.leader and was_current:
+            self._background.wait_briefly(_HEAD_START)
         if not self._grace.isActive():
             self._grace.start()
 

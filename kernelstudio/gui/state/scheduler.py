@@ -1,5 +1,7 @@
 """Runs one job at a time, and keeps only the newest request waiting. It does not use Qt."""
 
+import os
+import sys
 import threading
 from collections.abc import Callable, Hashable
 from time import monotonic
@@ -17,6 +19,7 @@ PATIENCE = 0.1
 REPORT_INTERVAL = 0.1
 # Seconds for which an idle thread waits for another job, so that a drag starts only one thread.
 IDLE_WAIT = 0.05
+_NICENESS = 10  # the window's thread then gets nine tenths of a processor that they share
 
 
 class Scheduler(Generic[Result]):
@@ -56,7 +59,7 @@ class Scheduler(Generic[Result]):
                 return
             self._is_awaited = False
             if not self.is_synchronous:
-                self._thread = threading.Thread(target=self._work, name="solver", daemon=True)
+                self._thread = threading.Thread(target=self._start, name="solver", daemon=True)
                 self._thread.start()
                 return
             self._thread = threading.current_thread()
@@ -67,6 +70,13 @@ class Scheduler(Generic[Result]):
         with self._lock:
             self._pending, self._cancelled = None, True
 
+    def wait_briefly(self, seconds: float) -> None:
+        """Returns when the jobs are done, or after `seconds`."""
+        with self._lock:
+            self._lock.wait_for(
+                lambda: not self._thread or (self._is_idle and not self._pending), seconds
+            )
+
     def wait(self) -> None:
         """Returns when the jobs are done and the thread has ended."""
         with self._lock:
@@ -74,6 +84,15 @@ class Scheduler(Generic[Result]):
             self._lock.notify()
         if thread and thread is not threading.current_thread():
             thread.join()
+
+    def _start(self) -> None:
+        """Runs the jobs at a low priority, so that the window never waits for a processor.
+
+        Only Linux lets `nice` apply to one thread.
+        """
+        if sys.platform == "linux":
+            os.nice(_NICENESS)
+        self._work()
 
     def _work(self) -> None:
         while job := self._next_job():
@@ -91,6 +110,7 @@ class Scheduler(Generic[Result]):
         with self._lock:
             if not self.is_synchronous:
                 self._is_idle = True
+                self._lock.notify()  # the caller of `wait_briefly`
                 self._lock.wait_for(lambda: self._pending or self._is_awaited, IDLE_WAIT)
                 self._is_idle = False
             job, self._pending, self._cancelled = self._pending, None, False

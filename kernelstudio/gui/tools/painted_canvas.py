@@ -10,7 +10,7 @@ from kernelstudio.figures.theme import Style
 from kernelstudio.figures.view import Painter
 from kernelstudio.gui.state.background import Background
 from kernelstudio.gui.widgets.appearance import appearance, current_style
-from kernelstudio.gui.widgets.deferred import Deferred
+from kernelstudio.gui.widgets.deferred import Deferred, OwnTurn
 from kernelstudio.gui.widgets.figure_image import FigureWidget, image_of
 from kernelstudio.learning.progress import Progress
 
@@ -37,7 +37,9 @@ class PaintedCanvas(FigureWidget):
         self._painter: Painter = lambda figure, style: None
         self._asked: _Request | None = None
         self._shown: _Request | None = None
-        self._background, self._redraw = Background(), Deferred(self, self._start_drawing)
+        # Drawing would slow the window's own layout and painting, so it starts after them.
+        self._start = OwnTurn(self, self._start_drawing)
+        self._background, self._redraw = Background(), Deferred(self, self._start.request)
         self._background.finished.connect(self._receive)
         self.setAccessibleName(name)
         self.setMinimumSize(200, 140)
@@ -45,7 +47,7 @@ class PaintedCanvas(FigureWidget):
 
     @property
     def is_drawing(self) -> bool:
-        return self._redraw.is_pending or self._asked is not self._shown
+        return self._redraw.is_pending or self._start.is_pending or self._asked is not self._shown
 
     def paint(self, painter: Painter, delay_ms: int = 0) -> None:
         """Draws the figure once no other painter has arrived for `delay_ms`."""

@@ -49,6 +49,10 @@ class OwnTurn:
         self._action, self._try = action, Deferred(owner, self._act_if_on_time)
         self._asked_at, self._tries = 0.0, 0
 
+    @property
+    def is_pending(self) -> bool:
+        return self._try.is_pending
+
     def request(self) -> None:
         if not self._try.is_pending:
             self._asked_at = monotonic()

@@ -430,7 +430,8 @@ class RepeatedGram(KernelGram):
     """The Gram matrix for several variables on each point. It keeps only one row for each point."""
 
     def __init__(self, base: KernelGram, copies: int) -> None:
-        super().__init__(base.kernel, np.tile(base.points, (copies, 1)), base.progress)
+        # Unlike `tile`, `vstack` lets other threads run while it copies a large table.
+        super().__init__(base.kernel, np.vstack([base.points] * copies), base.progress)
         self._base, self.copies = base, copies
 
     @property

@@ -98,3 +98,12 @@ def test_a_synchronous_job_and_those_it_asks_for_are_done_on_return(rig, synchro
 
     rig.scheduler.submit(job)
     assert rig.results == [threading.current_thread(), "second"]
+
+
+def test_a_brief_wait_ends_when_the_job_is_done_or_the_time_is_up(rig):
+    release = rig.hold("slow")
+    rig.scheduler.wait_briefly(0.01)
+    assert rig.results == []
+    release.set()
+    rig.scheduler.wait_briefly(3600)
+    assert rig.results == ["slow"]
