@@ -1,8 +1,10 @@
 """Finds what is wrong with a result, and says it in a sentence."""
 
 import math
+from collections.abc import Callable
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar, cast
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -22,6 +24,8 @@ from kernelstudio.learning.training import TrainedModel
 from kernelstudio.numerals import short
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Study
+
+Measure = TypeVar("Measure", bound=Callable[..., object])
 
 # In a smaller set, such as a textbook's XOR, every point may rightly be a support vector.
 CROWD = 10
@@ -49,7 +53,7 @@ class Diagnosis(NamedTuple):
 
 
 def diagnose(solved: SolvedStudy) -> list[Diagnosis]:
-    """The faults of a result, if it has any. It solves nothing, so it can run on each frame."""
+    """The faults of a result, if it has any. It solves nothing, and a second call is quick."""
     found = _scales(solved.study), _fault(solved.trained) if solved.trained else None
     return [each for each in found if each]
 
@@ -133,6 +137,20 @@ def sole_class(trained: TrainedModel) -> int | None:
     return int(answers[0]) if (answers == answers[0]).all() else None
 
 
+def _remembered(measure: Measure) -> Measure:
+    """Keeps a measure of a solution, which scans all its points, for as long as the solution."""
+    known = WeakKeyDictionary[Solution, dict[tuple[int, ...], object]]()
+
+    def remembered(solution: Solution, *arguments: int) -> object:
+        values = known.setdefault(solution, {})
+        if arguments not in values:
+            values[arguments] = measure(solution, *arguments)
+        return values[arguments]
+
+    return cast(Measure, remembered)
+
+
+@_remembered
 def _is_too_narrow(solution: Solution) -> bool:
     space, points = solution.settings.space, solution.dataset.points
     return solution.kernel.distance_power > 0 and solution.settings.values[
@@ -140,6 +158,7 @@ def _is_too_narrow(solution: Solution) -> bool:
     ] > suited_gamma(points, space)
 
 
+@_remembered
 def _likeness_to_neighbour(solution: Solution, rank: int) -> float:
     """κ between a typical point and its `rank`-th nearest neighbour, for a distance kernel."""
     distance = neighbour_distance(solution.dataset.points, rank)

@@ -145,3 +145,12 @@ def test_the_suggested_gamma_follows_the_size_of_the_coordinates(scale):
     moons = PresetChoice("moons").dataset()
     fixed = after_fixes(solved_of(replace(moons, points=scale * moons.points)))[0]
     assert mistakes(fixed) <= 2 and names(fixed) == []
+
+
+def test_a_second_diagnosis_does_not_scan_the_points_again(monkeypatch):
+    settings = Settings(space="gaussian", values={"gamma": 1e4})
+    solved = SolvedStudy.of(Study.of_preset(PresetChoice("moons"), settings))
+    first = diagnose(solved)
+    monkeypatch.delattr("kernelstudio.explain.diagnoses.neighbour_distance")
+    monkeypatch.delattr("kernelstudio.explain.diagnoses.suited_gamma")
+    assert first and diagnose(solved) == first

@@ -25,6 +25,7 @@ from kernelstudio.formats.tables.table import Column, Table
 from kernelstudio.gui.tools.painted_canvas import PaintedCanvas
 from kernelstudio.gui.widgets.appearance import current_style
 from kernelstudio.gui.widgets.column_table import ColumnModel, ColumnTable, Index, Role
+from kernelstudio.gui.widgets.deferred import PAUSE_MS
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.data.dataset import Dataset
@@ -123,7 +124,7 @@ class ScatterPreview(PaintedCanvas):
         def paint(figure: Figure, style: Style) -> None:
             self.places = _plot(figure, imported, style) if imported else self.places[:0]
 
-        self.paint(paint)
+        self.paint(paint, 0 if self.isVisible() else PAUSE_MS)  # the dialog paints itself first
 
 
 def _plot(figure: Figure, imported: Imported, style: Style) -> Floats:

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from shiboken6 import isValid
 
 from kernelstudio.errors import InputError
+from kernelstudio.explain.diagnoses import diagnose
 from kernelstudio.figures.view import Recipe, View
 from kernelstudio.gui.state.background import Background
 from kernelstudio.gui.state.followers import Followers, Leader
@@ -197,6 +198,8 @@ class Live(QObject):
             def frame(solved: SolvedStudy, error: Exception | None = None) -> _Frame:
                 solved = replace(solved, study=study, is_draft=is_draft, is_paused=is_paused)
                 _ = solved.new_decision  # here, so that the table never works it out
+                if not is_draft and not error:
+                    diagnose(solved)  # here, so that the status line finds its measures ready
                 is_for_all = self.followers.take_answer(may_skip=leading in recipes and not error)
                 wanted = {view: it for view, it in recipes.items() if is_for_all or view is leading}
                 pictures = {**kept, **_pictures(wanted, solved, progress)}
