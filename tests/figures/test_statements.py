@@ -178,5 +178,5 @@ def test_a_count_in_a_narrow_chart_cannot_be_taken_for_the_number_of_a_point(tmp
     result = ks.preset("circles").solve(lift="paraboloid")
     result.export(tmp_path / "slide.svg", "all", size="slide")
     texts = re.findall(r">([^<]*)</text>", (tmp_path / "slide.svg").read_text(encoding="utf-8"))
-    assert f"n = {len(result.support)}" in texts
+    assert f"{len(result.support)} support vectors" in " ".join(texts)  # in the caption
     assert str(200 - len(result.support)) not in texts

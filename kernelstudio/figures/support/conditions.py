@@ -96,6 +96,7 @@ class Conditions:
                 for counted in (points, tr("{name}: {count:,}"))
                 for words in (part.name, part.brief)
             ]
+            choices.append(trn("{count:,} point", "{count:,} points", count).format(count=count))
             self._write(x, y, choices, room, align, style.ink)
             if has_room:
                 self._write(x, y - line, [part.condition], room, align, style.muted)

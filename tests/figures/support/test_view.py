@@ -57,7 +57,9 @@ def test_points_that_coincide_share_a_label():
 def test_the_three_cases_are_counted_and_the_bound_is_named(size):
     solved = solved_of(MOONS, "gaussian", C=2)
     multipliers, written = solved.classifier.multipliers, words(drawn(solved, size))
-    counts = [int(found[1]) for text in written if (found := re.search(r"(?::|^n =) (\d+)", text))]
+    counts = [
+        int(found[1]) for text in written if (found := re.search(r"(?:: |^(?=\d+ p))(\d+)", text))
+    ]
     at_bound, unused = (multipliers == 2).sum(), (multipliers == 0).sum()
     wrong = (solved.classifier.functional_margin < 0).sum()
     assert counts == [len(MOONS) - at_bound - unused, unused, at_bound - wrong, wrong]

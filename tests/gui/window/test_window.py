@@ -316,8 +316,11 @@ def test_closing_mid_solve_leaves_no_thread(qtbot, open_window):
     window.bench.load("", Study.of_preset(crowd, Settings(space="laplacian", values={"C": 1e4})))
     assert not window.bench.live.is_current
     window.document.mark_clean()
+    solving = window.bench.live._background._scheduler._thread
     window.close()
-    assert "solver" not in [thread.name for thread in threading.enumerate()]
+    assert not solving.is_alive()
+    # The other workers, such as the one that typesets formulas, end soon after their jobs.
+    qtbot.waitUntil(lambda: "solver" not in [thread.name for thread in threading.enumerate()])
 
 
 def test_no_two_actions_share_a_shortcut(open_window):

@@ -26,7 +26,8 @@ from tests.learning.problems import preset
 
 def solved(problem, warm_start=None):
     """Solves the problem. The tests read only what all dual fits share, so any kind will do."""
-    dataset = Dataset(problem.gram.points, None)
+    count = len(problem.linear) // problem.gram.copies
+    dataset = Dataset(problem.gram.points[:count], None)
     return solve_dual(problem, dataset, partial(OneClassFit, bound=1, nu=1), warm_start)
 
 
