@@ -71,11 +71,15 @@ class ColumnModel(QAbstractTableModel):
             self.endResetModel()
         return is_reshaped
 
-    def repaint_rows(self, rows: Sequence[int]) -> None:
-        """Tells the table that the cells have changed from the first of `rows` to the last."""
+    def repaint_rows(self, rows: Sequence[int], *, with_titles: bool = True) -> None:
+        """Tells the table that the cells have changed from the first of `rows` to the last.
+
+        If their titles have changed too, Qt repaints the whole table.
+        """
         if rows:
             last = self.index(rows[-1], len(self.columns) - 1)
             self.dataChanged.emit(self.index(rows[0], 0), last)
+        if rows and with_titles:
             self.headerDataChanged.emit(Qt.Orientation.Vertical, rows[0], rows[-1])
 
     def key_at(self, row: int) -> int:
@@ -224,6 +228,7 @@ class ColumnTable(QTableView):
             order = columns[section].order(self._is_descending())
         scrolled = self.verticalScrollBar().value()
         before = self._rows_in_sight() if self.is_in_a_hurry() else None
+        has_moved = not np.array_equal(keys[order], self.cells.keys[self.cells.order])
         if self.cells.fill(keys, columns, order):
             self.verticalScrollBar().setValue(scrolled)
             self.size_cells()
@@ -231,7 +236,8 @@ class ColumnTable(QTableView):
             self.cells.repaint_rows(range(len(keys)))
         else:
             after = self._rows_in_sight()
-            self.cells.repaint_rows([row for row in after if after[row] != before.get(row)])
+            changed = [row for row in after if after[row] != before.get(row)]
+            self.cells.repaint_rows(changed, with_titles=has_moved)
 
     def is_in_a_hurry(self) -> bool:
         """Whether only values are changing, so that rows that read the same need no repainting."""

@@ -367,6 +367,11 @@ def test_in_a_drag_the_table_repaints_just_the_rows_that_read_differently(qtbot,
             bench.edit("Move", bench.study.with_dataset(moved))
         return [index.row() for index in changed.args[:2]]
 
-    assert repainted(-4) == [2, 2]
+    with qtbot.assertNotEmitted(cells.headerDataChanged):  # Qt would repaint every row
+        assert repainted(-4) == [2, 2]
     assert repainted(-4.5) == [0, 3]  # the whole column gets a decimal
     assert cells.index(0, 0).data() == "1.0"
+    window.table.sortByColumn(0, Qt.SortOrder.AscendingOrder)
+    with qtbot.waitSignal(cells.headerDataChanged):
+        assert repainted(-1.5) == [0, 1]
+    assert [cells.headerData(row, Qt.Orientation.Vertical) for row in (0, 1)] == ["4", "3"]
