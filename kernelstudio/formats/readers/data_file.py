@@ -1,7 +1,10 @@
 """A data file. Its format is recognised from its contents, and never from its name."""
 
 import codecs
+import io
 import math
+import re
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from kernelstudio.errors import InputError
@@ -22,7 +25,12 @@ from kernelstudio.i18n import tr
 from kernelstudio.learning.progress import Progress, unwatched
 
 SIZE_LIMIT = 60_000_000  # bytes
-_PIECE = 1_000_000  # characters
+# A text is handled in pieces of about this length, because one operation on a very long text would
+# block other threads. The length must be even, for the sake of UTF-16.
+_PIECE = 1_000_000
+# After an even number of bytes, a byte below the digits ends a character in each likely encoding.
+_TO_A_CHARACTERS_END = re.compile(rb"(?s:..){0,10000}?(?s:.)[\0-/]")
+_BYTE_ORDER_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 _COMPRESSED = (b"\x1f\x8b", b"BZh9", b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!")
 # Pickles, Parquet, Feather and HDF5.
 _FOREIGN = (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05", b"PAR1", b"ARROW1", b"\x89HDF")
@@ -74,10 +82,10 @@ class DataFile:
             raise _no_table()
 
         named = encoding or self.encoding
-        text, used = _decoded(self.data, named) if named else _detected(self.data)
-        table = _text_table(text.removeprefix("\ufeff"), decimal, progress)
+        pieces, used = _decoded(self.data, named) if named else _detected(self.data)
+        table = _text_table(pieces, decimal, progress)
         notes = table.notes
-        if not named and not used.startswith("utf") and not text.isascii():
+        if not named and not used.startswith("utf") and not self.data.isascii():
             notes += (
                 Note(
                     tr("The text is read with the encoding {name}.").format(name=used), "encoding"
@@ -86,9 +94,18 @@ class DataFile:
         return replace(table, notes=notes, encoding=used)
 
 
-def _decoded(data: bytes, encoding: str) -> tuple[str, str]:
+def _decoded(data: bytes, encoding: str) -> tuple[list[str], str]:
+    """Returns the text in pieces of whole lines, and the encoding's standard name.
+
+    Every kind of line end becomes "\\n".
+    """
     try:
-        return data.decode(encoding), codecs.lookup(encoding).name
+        name = codecs.lookup(encoding).name
+        # A stream must be told the byte order, which is taken to be the usual one.
+        lacks_order = name in ("utf-16", "utf-32") and not data.startswith(_BYTE_ORDER_MARKS)
+        text = io.TextIOWrapper(io.BytesIO(data), f"{name}-le" if lacks_order else name)
+        first, *others = [*iter(lambda: text.read(_PIECE) + text.readline(), "")] or [""]
+        return [first.removeprefix("\ufeff"), *others], name
     except LookupError:
         message = tr("There is no encoding named {name}.")
     except ValueError:
@@ -96,29 +113,46 @@ def _decoded(data: bytes, encoding: str) -> tuple[str, str]:
     raise ChoiceNeeded(message.format(name=quoted(encoding)), "encoding")
 
 
-def _detected(data: bytes) -> tuple[str, str]:
+def _detected(data: bytes) -> tuple[list[str], str]:
     from charset_normalizer import from_bytes
 
     # The encodings that fit, best first. UTF-8 almost never fits by chance, so it is preferred.
     matches = from_bytes(
-        data, threshold=math.inf, cp_isolation=_LIKELY_ENCODINGS, preemptive_behaviour=False
+        _sample(data),
+        threshold=math.inf,
+        cp_isolation=_LIKELY_ENCODINGS,
+        preemptive_behaviour=False,
     )
-    match = max(matches, key=lambda match: match.encoding == "utf_8", default=None)
-    if match is None:
-        message = tr("The file is not a table, or its text has an unusual encoding.")
-        raise ChoiceNeeded(message, "encoding")
-    return str(match), codecs.lookup(match.encoding).name
+    for match in sorted(matches, key=lambda match: match.encoding != "utf_8"):
+        with suppress(ChoiceNeeded):  # it fits the sample, but not the rest
+            return _decoded(data, match.encoding)
+    message = tr("The file is not a table, or its text has an unusual encoding.")
+    raise ChoiceNeeded(message, "encoding")
 
 
-def _text_table(text: str, mark: DecimalMark | None, progress: Progress) -> Table:
-    is_binary = "\0" in text and "\0" * 4 in text.rstrip("\0")  # one character is found faster
-    if is_binary or text.lstrip("\ufeff \r\n").startswith(("<?xml", "<!", "<html")):
+def _sample(data: bytes) -> bytes:
+    """Returns the first piece of the file that is not plain ASCII, or else the last piece."""
+    piece, end = b"", 0
+    while piece.isascii() and end < len(data):
+        cut = _TO_A_CHARACTERS_END.match(data, end + _PIECE)
+        piece = data[end : cut.end() if cut else None]
+        end += len(piece)
+    return piece
+
+
+def _text_table(pieces: list[str], mark: DecimalMark | None, progress: Progress) -> Table:
+    # One character is found faster than four.
+    is_binary = any("\0" in piece and "\0" * 4 in piece.rstrip("\0") for piece in pieces)
+    if is_binary or pieces[0].lstrip("\ufeff \n").startswith(("<?xml", "<!", "<html")):
         raise _no_table()
-    if is_json(text):
-        if table := json_table(text):
+    if is_json(pieces[0]):
+        if table := json_table("".join(pieces)):
             return table
         raise _no_table()
-    lines = _lines(text)
+    lines = [""]
+    for piece in pieces:
+        # Not splitlines(), which also breaks at characters that editors do not count as line ends.
+        lines[-1:] = piece.split("\n")
     # Empty lines are not rows, but each still takes time to read.
     check_size(sum(map(bool, lines)) if len(lines) <= 10 * ROW_LIMIT else len(lines), 1)
     # ``` comes with a table copied from a chat, and "sep=;" is a hint meant for Excel.
@@ -133,20 +167,6 @@ def _text_table(text: str, mark: DecimalMark | None, progress: Progress) -> Tabl
         rows.pop()
     # Spreadsheets use these separators in countries where 80.000 means eighty thousand.
     return _noting_doubtful_point(table) if separator in ";\t" else table
-
-
-def _lines(text: str) -> list[str]:
-    """Splits text into lines.
-
-    It works in pieces, because one operation on a very long text would block other threads.
-    """
-    lines, start = [""], 0
-    while start < len(text):
-        end = text.find("\n", start + _PIECE) + 1 or len(text)
-        # Not splitlines(), which also breaks at characters that editors do not count as line ends.
-        lines[-1:] = text[start:end].replace("\r\n", "\n").replace("\r", "\n").split("\n")
-        start = end
-    return lines
 
 
 def _no_table() -> InputError:

@@ -25,8 +25,9 @@ _NUMBERS_IN_A_ROW = re.compile(r"[-+.\d]+(?:[ ;,]+[-+.\d]+)+")
 def find_separator(lines: Sequence[str]) -> str:
     """Returns the separator that gives the most consistent table, and the most numbers."""
     sample = [line[:_SAMPLE_CHARACTERS] for line in lines if line.strip()][:SAMPLE]
-    # Any run of white space counts as a space, and a wide comma as a comma.
-    present = SPACE.join("".join(sample).split()).translate(_FULL_WIDTH) + "".join(sample)
+    signs = "".join({sign for line in sample for sign in set(line)})
+    # Any white space counts as a space, and a wide comma as a comma.
+    present = signs.translate(_FULL_WIDTH) + SPACE * any(map(str.isspace, signs))
 
     def merit(separator: str) -> tuple[int, ...]:
         if separator not in present:

@@ -114,7 +114,8 @@ def tidy(cell: str) -> str:
 def tidy_row(cells: Sequence[str]) -> Sequence[str]:
     """Applies `tidy` to each cell. A quick check shows that most rows need no change."""
     text = " ".join(filter(None, cells))
-    is_tidy = text.isascii() and text.isprintable() and "  " not in text and text == text.strip()
+    is_plain = text.isprintable() and unicodedata.is_normalized("NFC", text)
+    is_tidy = is_plain and "  " not in text and text == text.strip()
     return cells if is_tidy else [*map(tidy, cells)]
 
 

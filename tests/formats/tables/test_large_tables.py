@@ -80,3 +80,25 @@ def test_a_large_document_is_refused_in_the_words_of_a_small_one(monkeypatch, da
     with pytest.raises(InputError) as large:
         json_entries.parse(data)
     assert str(large.value) == str(small.value)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
+@pytest.mark.parametrize("piece", range(40, 52, 2))
+def test_the_encoding_is_found_from_words_far_into_the_file(monkeypatch, encoding, piece):
+    monkeypatch.setattr(data_file, "_PIECE", piece)
+    names = ["plain"] * 30 + ["上海的好瓜", "坏瓜"] * 15
+    text = "u,v,kind\r\n" + "".join(f"{n}.5,{n % 7},{name}\r\n" for n, name in enumerate(names))
+    table = DataFile("melons.csv", text.encode(encoding)).table()
+    assert list(table.columns[-1].cells) == names and table.columns[0].name == "u"
+
+
+def test_an_encoding_must_fit_the_whole_file(monkeypatch):
+    monkeypatch.setattr(data_file, "_PIECE", 40)
+    names = ["Müller"] * 30 + ["café"]  # the first name is also valid in GB 18030
+    text = "u,v,kind\n" + "".join(f"{n}.5,{n % 7},{name}\n" for n, name in enumerate(names))
+    assert list(DataFile("names.csv", text.encode("cp1252")).table().columns[-1].cells) == names
+
+
+def test_utf_16_that_does_not_give_its_byte_order_opens_when_it_is_named():
+    file = DataFile("pets.csv", "u,v,kind\n1,2,猫\n3,4,狗\n".encode("utf-16-le"))
+    assert list(file.table("utf-16").columns[-1].cells) == ["猫", "狗"]
