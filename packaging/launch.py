@@ -2,6 +2,7 @@
 
 import os
 import sys
+from importlib import import_module
 
 from kernelstudio.cli import main
 
@@ -14,10 +15,9 @@ if sys.platform == "linux":
     if original := os.environ.pop("LD_LIBRARY_PATH_ORIG", ""):
         os.environ["LD_LIBRARY_PATH"] = original
 
-# The app has no other Python with which to run the compiler of the solver's loops.
-if sys.argv[1:4] == ["-P", "-m", "kernelstudio.learning.compiled.compiler"]:
-    from kernelstudio.learning.compiled import compiler
-
-    sys.exit(compiler.main())
+# The app has no other Python with which to run the modules that need a process of their own.
+PROGRAMS = ("kernelstudio.learning.compiled.compiler", "kernelstudio.gui.files.clipboard_reader")
+if sys.argv[1:4] in (["-P", "-m", name] for name in PROGRAMS):
+    sys.exit(import_module(sys.argv[3]).main())
 
 sys.exit(main())

@@ -14,7 +14,8 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from kernelstudio.commands.model_changes import with_table
 from kernelstudio.errors import InputError
-from kernelstudio.gui.files.pasted_text import text_in
+from kernelstudio.gui.files.clipboard_reader import text_in
+from kernelstudio.gui.files.pasted_text import pasted_text
 from kernelstudio.gui.files.recent_menu import RecentMenu
 from kernelstudio.gui.files.recovery import work_to_restore
 from kernelstudio.gui.files.result_actions import ResultActions
@@ -266,7 +267,12 @@ class FileActions(QObject):
         self._bench.noticed.emit(tr("Saved {name}.").format(name=path.name))
 
     def _paste(self) -> None:
-        self._receive(*_carried(QApplication.clipboard().mimeData()))
+        mime = QApplication.clipboard().mimeData()
+        if mime and mime.hasUrls():
+            self._receive(_local_files(mime), None)
+            return
+        with telling_why_not(self._window, tr("This text cannot be read as points.")):
+            self._receive([], pasted_text(tr("Paste points")))
 
     def _receive(self, files: list[str], text: memoryview | None) -> None:
         def read(text: memoryview) -> "DataFile":
@@ -298,7 +304,7 @@ class FileActions(QObject):
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
         if event.type() == QEvent.Type.Drop:
-            self._dropped.emit(*_carried(mime))
+            self._dropped.emit(_local_files(mime), None if mime.hasUrls() else text_in(mime))
         return True
 
 
@@ -309,11 +315,6 @@ def _read(path: Path) -> "tuple[Study | DataFile, bool]":
 
     source = source_in(data := contents(path), path)
     return (ready(source), is_study(data)) if isinstance(source, Study) else (source, False)
-
-
-def _carried(mime: QMimeData | None) -> tuple[list[str], memoryview | None]:
-    """Returns the local files and the text that were dropped or are on the clipboard."""
-    return (_local_files(mime), None) if mime and mime.hasUrls() else ([], text_in(mime))
 
 
 def _local_files(mime: QMimeData) -> list[str]:

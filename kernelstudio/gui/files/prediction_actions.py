@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QWidget
 
 from kernelstudio.errors import InputError
 from kernelstudio.gui.files.file_actions import FileActions
-from kernelstudio.gui.files.pasted_text import text_in
+from kernelstudio.gui.files.pasted_text import pasted_text
 from kernelstudio.gui.state.waiting import wait_for
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.actions import action
@@ -58,15 +58,16 @@ class PredictionActions(QObject):
     def _paste(self) -> None:
         from kernelstudio.formats.opening import pasted
 
-        if text := text_in(QApplication.clipboard().mimeData()):
-            self._take(lambda: pasted(text))
-        else:
-            self._bench.noticed.emit(
-                tr(
-                    "There is nothing to paste. First copy the rows, together with their column"
-                    " headings."
+        with telling_why_not(self._window, tr("The model cannot make predictions for these rows.")):
+            if text := pasted_text(tr("Predict new rows")):
+                self._take(lambda: pasted(text))
+            else:
+                self._bench.noticed.emit(
+                    tr(
+                        "There is nothing to paste. First copy the rows, together with their column"
+                        " headings."
+                    )
                 )
-            )
 
     def _take(self, read: "Callable[[], DataFile | Study]") -> None:
         from kernelstudio.formats.tables.new_rows import read_rows

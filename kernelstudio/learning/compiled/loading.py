@@ -5,10 +5,6 @@ interpreter for seconds, and stay in memory. Only llvmlite is imported here, to 
 """
 
 import hashlib
-import os
-import subprocess
-import sys
-import tempfile
 import zlib
 from importlib.util import find_spec
 from pathlib import Path
@@ -16,6 +12,8 @@ from typing import Any
 
 import llvmlite.binding as llvm
 from platformdirs import user_cache_path
+
+from kernelstudio.processes import output_of
 
 # The modules that define loops. Each lists its own in LOOPS.
 MODULES = ("kernelstudio.learning.kernels.decay", "kernelstudio.learning.qp.smo.steps")
@@ -54,21 +52,7 @@ def cached_or_compiled(path: Path) -> bytes:
     try:
         return zlib.decompress(path.read_bytes())  # which notices a damaged file
     except (OSError, zlib.error):
-        pass
-    # The first variable finds this package, and the second starts a self-contained app afresh.
-    root = str(Path(__file__).parents[3])
-    variables = {"PYTHONPATH": root, "PYINSTALLER_RESET_ENVIRONMENT": "1"}
-    with tempfile.TemporaryFile() as output:
-        subprocess.run(
-            [sys.executable, "-P", "-m", COMPILER, str(path)],
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=subprocess.DEVNULL,
-            env=os.environ | variables,
-            check=True,
-        )
-        output.seek(0)
-        return output.read()
+        return output_of(COMPILER, str(path))
 
 
 def loaded(code: bytes) -> tuple[object, dict[str, int]]:

@@ -90,5 +90,5 @@ def test_a_damaged_or_unwritable_cache_is_compiled_around_from_any_folder(
     assert fresh.wait()
     assert gaussian_row() == pytest.approx([1, 1 / np.e])
     if is_writable:
-        monkeypatch.delattr(loading, "subprocess")
+        monkeypatch.delattr(loading, "output_of")
         assert MachineCode().wait()
