@@ -21,6 +21,7 @@ from matplotlib.transforms import Affine2D, Bbox, BboxBase, Transform
 from matplotlib.typing import ColorType
 from numpy.typing import ArrayLike, NDArray
 
+from kernelstudio.figures.drawing.raster_text import inked_line
 from kernelstudio.figures.drawing.stamps import Imprint, Stamp
 from kernelstudio.figures.setup.fonts import font_families
 from kernelstudio.figures.setup.italics import draw_line
@@ -456,14 +457,12 @@ def _lettering(text: str, size: float, colour: ColorType, upright: bool, dpi: fl
         )
     scale = dpi / POINTS_PER_INCH
     border, height = round(0.4 * size * scale), round(1.5 * size * scale)
-    # Measuring the text would take as long as drawing it, so each letter gets 2 ems of room.
-    scratch = RendererAgg(round(2 * len(text) * size * scale) + 2 * border, height, dpi)
-    context = scratch.new_gc()
-    context.set_foreground(colour)
-    scratch.draw_text(context, border, height - border, text, _font(size), 0)
-    image = np.asarray(scratch.buffer_rgba())
-    length = int(np.flatnonzero(image[..., 3].any(axis=0)).max(initial=border)) + 1 - border
-    image = image[:, : length + 2 * border]
+    ink = inked_line(text, _font(size), dpi, border, height)
+    length = int(np.flatnonzero(ink.any(axis=0)).max(initial=border)) + 1 - border
+    image = np.empty((height, length + 2 * border, 4), dtype=np.uint8)
+    *shade, opacity = _rgba(colour)
+    image[..., :3] = np.round(255 * np.array(shade))
+    image[..., 3] = opacity * ink[:, : length + 2 * border]
     if upright:
         return _Lettering(np.rot90(image)[::-1].copy(), border - height, -border, length)
     return _Lettering(image[::-1].copy(), -border, -border, length)

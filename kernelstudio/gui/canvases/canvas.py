@@ -28,6 +28,7 @@ from kernelstudio.gui.widgets.veil import paint_veil
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.solved_study import SolvedStudy
+from kernelstudio.study import Study
 
 SomeView = TypeVar("SomeView", bound=View[Any])
 
@@ -52,6 +53,7 @@ class ViewCanvas(FigureCanvasQTAgg, Generic[SomeView]):
         self._backdrop: tuple[Hashable, Any] | None = None
         self._is_drawn = self._has_picture = False
         self._is_shown = False  # whether the widget was last painted with a picture
+        self._drawn_model: tuple[str, str] | None = None
         self.view = self._new_view()
         self.setMinimumSize(160, 120)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -177,6 +179,8 @@ class ViewCanvas(FigureCanvasQTAgg, Generic[SomeView]):
             artist.set_animated(True)
             artist.draw(self.renderer)
         self._is_drawn = True
+        if solved := self.bench.live.solved:
+            self._drawn_model = _model_of(solved.study)
 
     def _blank_renderer(self) -> Any:
         self.renderer = self.get_renderer()
@@ -185,6 +189,8 @@ class ViewCanvas(FigureCanvasQTAgg, Generic[SomeView]):
 
     def _new_view(self) -> SomeView:
         style = current_style().for_study(self.bench.study)
+        for axes in self.figure.axes:  # `clear` would first reset each of them, which is slow
+            self.figure.delaxes(axes)
         self.figure.clear()
         self.figure.set_facecolor(style.paper)
         view = self._make_view(self.figure, style)
@@ -243,7 +249,14 @@ class ViewCanvas(FigureCanvasQTAgg, Generic[SomeView]):
 
     def _present(self) -> None:
         bench = self.bench
-        if len(bench.study.dataset) <= DRAWN_AT_ONCE_UP_TO or bench.in_gesture:
-            self.update()
-        else:
+        # Another model brings new legends and labels, whose type is slow to set.
+        has_new_words = self._drawn_model not in (None, _model_of(bench.study))
+        is_slow = has_new_words or len(bench.study.dataset) > DRAWN_AT_ONCE_UP_TO
+        if is_slow and not bench.in_gesture:
             bench.live.redraw_queue.add(self)
+        else:
+            self.update()
+
+
+def _model_of(study: Study) -> tuple[str, str]:
+    return study.settings.model, study.settings.space

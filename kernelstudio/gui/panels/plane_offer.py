@@ -26,6 +26,7 @@ class PlaneOffer(StudyPanel):
         for chooser in self.choosers:
             chooser.currentIndexChanged.connect(self._check_choice)
         self.on_choice(self.button.clicked, self._accept)
+        self.hide()
 
     def setVisible(self, is_visible: bool) -> None:
         super().setVisible(is_visible)

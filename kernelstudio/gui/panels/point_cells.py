@@ -43,6 +43,8 @@ class PointCells(ColumnModel):
 
         It may break after a space or an underscore. Chinese has neither, so it breaks before "（".
         """
+        if len(title) <= _TITLE_LINE_LENGTH and "（" not in title:
+            return [shortened(title)]
         lines = [""]
         for word in re.split(r"(?<=[\s_])|(?=（)", title):
             is_full = word[:1] == "（" or len((lines[-1] + word).rstrip()) > _TITLE_LINE_LENGTH
@@ -62,11 +64,11 @@ class PointCells(ColumnModel):
         names = [*map(self.dataset.row_name, self.keys.tolist())]
         return [NumberColumn.of_words(tr("Row"), names), *columns]
 
-    def needed_widths(self, metrics: QFontMetrics, count: int | None = None) -> list[int]:
-        """Returns the smallest width for each column that shows its whole heading and values."""
+    def needed_widths(self, metrics: QFontMetrics, places: slice = slice(None)) -> list[int]:
+        """Returns the smallest width that shows the whole heading and values of these columns."""
         advance, widths = metrics.horizontalAdvance, []
         digit, longest = advance("0"), advance(LONG_NUMBER)
-        for place, column in enumerate(self.described[:count]):
+        for place, column in enumerate(self.described[places], places.start or 0):
             cells, width = column.cells, digit
             if column.longest:
                 width = advance(shortened(column.longest, _WORD_LENGTH))

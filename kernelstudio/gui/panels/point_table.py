@@ -61,6 +61,7 @@ class PointTable(SelectionTable):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self._catch_up = Deferred(self, self._show)
         self._own_turn = OwnTurn(self, self._show_in_two_steps)
+        self._measuring = OwnTurn(self, self._measure_more)
         self.doubleClicked.connect(self._switch)
         bench.study_changed.connect(self._follow_study)
         bench.live.solved_changed.connect(self._follow_solved)
@@ -84,11 +85,18 @@ class PointTable(SelectionTable):
     def size_cells(self) -> None:
         super().size_cells()
         self.setMinimumHeight(5 * self.verticalHeader().defaultSectionSize())
-        self._widths = self.cells.needed_widths(self.fontMetrics())
+        self._widths = self.cells.needed_widths(self.fontMetrics(), slice(_WIDE))
         self._share_out_width()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        self._share_out_width()
+
+    def _measure_more(self) -> None:
+        """Sets the widths of the next few columns of a wide table, which start out of sight."""
+        start = len(self._widths)
+        more = self.cells.needed_widths(self.fontMetrics(), slice(start, start + _WIDE))
+        self._widths = [*self._widths, *more]
         self._share_out_width()
 
     def _share_out_width(self) -> None:
@@ -101,6 +109,8 @@ class PointTable(SelectionTable):
         for section, width in enumerate(self._widths):
             extra = (spare + section) // count if section < count else 0
             self.setColumnWidth(section, width + extra)
+        if len(self._widths) < len(self.cells.columns):
+            self._measuring.request()
 
     def _choose_results(self, is_wanted: bool) -> None:
         self._wants_results = is_wanted
@@ -195,7 +205,8 @@ class PointTable(SelectionTable):
         cells.dataset, cells.described = self.bench.study.dataset, columns
         self.show_columns(np.arange(len(cells.dataset)), [column.cells for column in columns])
         # Columns only grow, so that they hold still while their numbers change.
-        widths = [*map(max, self._widths, cells.needed_widths(self.fontMetrics(), MEASURED))]
+        needed = cells.needed_widths(self.fontMetrics(), slice(MEASURED))
+        widths = [*map(max, self._widths, needed)]
         if widths != self._widths[:MEASURED]:
             self._widths = [*widths, *self._widths[MEASURED:]]
             self._share_out_width()

@@ -178,7 +178,9 @@ class StatusLine(QWidget):
 
     def _show_progress(self, share: float | None) -> None:
         self.progress.setRange(0, 0 if share is None else 100)
+        self.progress.setUpdatesEnabled(False)  # or it would paint the whole window at once
         self.progress.setValue(round(100 * (share or 0)))
+        self.progress.setUpdatesEnabled(True)
 
     def _show_notice(self, text: str) -> None:
         self._notice = text

@@ -262,6 +262,7 @@ class Workbench(QObject):
         self.scenes_changed.emit()
 
     def _replace(self, study: Study) -> None:
+        paint_later()
         self.select([])
         self.study = study
         self.live.start_over(study)
@@ -270,7 +271,8 @@ class Workbench(QObject):
 
     def _show(self, study: Study) -> None:
         before, after = self.study.dataset, study.dataset
-        if study.settings.model != self.study.settings.model:  # every panel and legend changes
+        old, new = self.study.settings, study.settings
+        if (old.model, old.space) != (new.model, new.space):  # every panel and legend changes
             paint_later()
         self.study = study
         # Indices survive a move or an addition, but name other points once any are taken out.

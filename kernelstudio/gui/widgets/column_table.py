@@ -30,6 +30,7 @@ Index = QModelIndex | QPersistentModelIndex
 Role, Align = Qt.ItemDataRole, Qt.AlignmentFlag
 _KEYS = QKeySequence.StandardKey
 _MOST_COPIED = 200_000  # cells, which take about half a second
+_MOST_MEASURED = 30  # headings; Qt would measure every one, at each change of the layout
 _ROOT = QModelIndex()
 _COMMAND_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
 _SIDES = {"left": Align.AlignLeft, "center": Align.AlignHCenter, "right": Align.AlignRight}
@@ -56,6 +57,7 @@ class ColumnModel(QAbstractTableModel):
         self.keys: Indices = np.empty(0, dtype=np.intp)
         self.order: Indices = self.keys  # for each row, its place among a column's values
         self.sorted_by: int | None = None
+        self.tallest_heading = 0  # the place of its column
 
     def fill(self, keys: Indices, columns: Sequence[NumberColumn], order: Indices) -> bool:
         """Replaces the cells, and returns whether the rows or headings changed.
@@ -64,6 +66,10 @@ class ColumnModel(QAbstractTableModel):
         """
         has_new_titles = [c.title for c in columns] != [c.title for c in self.columns]
         is_reshaped = has_new_titles or len(keys) != len(self.keys)
+        if has_new_titles:
+            # A font for other scripts may have taller lines.
+            heights = [(len(self.title_lines(c.title)), not c.title.isascii()) for c in columns]
+            self.tallest_heading = heights.index(max(heights)) if heights else 0
         if is_reshaped:
             self.beginResetModel()
         self.keys, self.columns, self.order = keys, columns, order
@@ -167,6 +173,15 @@ def _indent(column: NumberColumn) -> str:
     return "\N{EN SPACE}" * (column.side == "left")
 
 
+class _Headings(QHeaderView):
+    def sizeHint(self) -> QSize:
+        model = self.model()
+        assert isinstance(model, ColumnModel)
+        if len(model.columns) <= _MOST_MEASURED:
+            return super().sizeHint()
+        return self.sectionSizeFromContents(model.tallest_heading)
+
+
 class _RowNumbers(QHeaderView):
     def sizeHint(self) -> QSize:
         # Qt would measure two thousand of the numbers, at each change of the panel's layout.
@@ -188,6 +203,7 @@ class ColumnTable(QTableView):
         super().__init__(showGrid=False, wordWrap=False, cornerButtonEnabled=False)
         self.cells = model(self)
         self.setVerticalHeader(_RowNumbers(Qt.Orientation.Vertical, self, sectionsClickable=True))
+        self.setHorizontalHeader(_Headings(Qt.Orientation.Horizontal, self, sectionsClickable=True))
         self.setModel(self.cells)
         self.setAccessibleName(name)
         self.setTabKeyNavigation(False)

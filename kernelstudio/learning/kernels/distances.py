@@ -53,7 +53,8 @@ class _ByProduct:
         rows, centred = np.empty((len(x), len(self._columns))), x - self._centre
         lengths = np.einsum("ij,ij->i", centred, centred)
         rows[:, :-2], rows[:, -2], rows[:, -1] = centred, lengths, 1
-        squares: Floats = rows.dot(self._columns)
+        # `dot` would hold up every thread while it fills a large result with zeros.
+        squares: Floats = rows @ self._columns
         near = (squares <= CANCELLATION * lengths[:, None]).ravel().nonzero()[0]
         step = 1 + 4 * FEW_DIFFERENCES // x.shape[1]
         for start in range(0, len(near), step):
