@@ -100,7 +100,7 @@ def transposed(rows: Sequence[Sequence[str]]) -> list[Sequence[str]]:
     if len(rows) <= step:
         return list(zip(*rows, strict=True))
     join, blocks = _BETWEEN_CELLS.join, (rows[at : at + step] for at in range(0, len(rows), step))
-    pieces = [[*map(join, zip(*block, strict=True))] for block in blocks]
+    pieces = [[join(cells) for cells in zip(*block, strict=True)] for block in blocks]
     return [PackedCells(join(column), len(rows)) for column in zip(*pieces, strict=True)]
 
 

@@ -139,10 +139,11 @@ class ViewCanvas(FigureCanvasQTAgg, Generic[SomeView]):
         with QPainter(self) as painter:
             covered = QRect()
             try:
-                # A canvas that waits for its turn keeps its last picture until then.
-                if not (self._is_shown and self.bench.live.redraw_queue.is_waiting(self)):
+                # A canvas that waits for its turn keeps its last picture until then, if it has one.
+                is_waiting = self.bench.live.redraw_queue.is_waiting(self)
+                if not is_waiting:
                     self.prepare()
-                if self._has_picture:
+                if self._has_picture and (self._is_shown or not is_waiting):
                     covered = self._paint_picture(painter)
             finally:
                 self._is_shown = not covered.isEmpty()

@@ -177,8 +177,8 @@ class StatusLine(QWidget):
         self.why.setVisible(said.is_diagnosed or self._explain.isChecked())
 
     def _show_progress(self, share: float | None) -> None:
-        self.progress.setRange(0, 0 if share is None else 100)
         self.progress.setUpdatesEnabled(False)  # or it would paint the whole window at once
+        self.progress.setRange(0, 0 if share is None else 100)
         self.progress.setValue(round(100 * (share or 0)))
         self.progress.setUpdatesEnabled(True)
 

@@ -17,6 +17,8 @@ from kernelstudio.gui.widgets.deferred import OwnTurn
 _INTERVAL_MS = 200
 # Seconds for which other threads may put off a full collection. Some never end.
 LONGEST_WAIT = 30.0
+# Scanning so many objects takes a few milliseconds. More may not gather in the young generations.
+MOST_YOUNG = 10_000
 
 
 def collect_on_this_thread(owner: QObject) -> None:
@@ -28,6 +30,7 @@ class _Collector(QTimer):
     def __init__(self, owner: QObject) -> None:
         super().__init__(owner)
         self._due_since: float | None = None
+        self._young = 0  # objects that have passed from the first generation to the second
         self._own_turn = OwnTurn(self, self._collect_what_is_due)
         self.timeout.connect(self._own_turn.request)
 
@@ -36,12 +39,14 @@ class _Collector(QTimer):
             return
         counts, thresholds = gc.get_count(), gc.get_threshold()
         if counts[2] > thresholds[2] and self._may_collect_all():
-            self._due_since = None
+            self._due_since, self._young = None, 0
             gc.collect(2)
-        elif due := [
-            generation for generation in (1, 0) if counts[generation] > thresholds[generation]
-        ]:
-            gc.collect(due[0])
+        elif counts[1] > thresholds[1] or self._young + counts[0] > MOST_YOUNG:
+            self._young = 0
+            gc.collect(1)
+        elif counts[0] > thresholds[0]:
+            self._young += counts[0]
+            gc.collect(0)
 
     def _may_collect_all(self) -> bool:
         """Whether a full collection may run now. It takes long, so it waits for a quiet moment."""
