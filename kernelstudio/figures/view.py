@@ -2,14 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
-from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
 from kernelstudio.figures.drawing.extents import OWN_EXTENTS
 from kernelstudio.figures.drawing.legend import Key
+from kernelstudio.figures.drawing.pen import PenArtist
 from kernelstudio.figures.theme import Style
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.progress import Progress, unwatched
@@ -24,11 +24,17 @@ Recipe = Callable[[SolvedStudy, Progress], Picture]
 Painter = Callable[[Figure, Style], None]
 
 
+class Underlay(NamedTuple):
+    key: Hashable  # it changes whenever the artist's drawing does
+    artist: PenArtist
+
+
 class View(ABC, Generic[Picture]):
     """A picture of a solved study, which makes its artists once and then only changes their data.
 
-    Its artists are of two kinds. The backdrop (ticks, labels, legend) is slow to draw and seldom
-    changes. The live artists are drawn over a copy of the backdrop for every frame.
+    Its artists form three layers. The backdrop (ticks, labels, legend) is slow to draw and seldom
+    changes. The underlay is quicker to draw, and is the same in most frames of a drag. The live
+    artists are drawn over a copy of those two for every frame.
     """
 
     def __init__(
@@ -68,7 +74,11 @@ class View(ABC, Generic[Picture]):
         """Returns a value that changes whenever the backdrop does."""
 
     @abstractmethod
-    def live_artists(self) -> Iterable[Artist]:
+    def underlay(self) -> Underlay:
+        """Returns the layer between the backdrop and the live artists."""
+
+    @abstractmethod
+    def live_artists(self) -> Iterable[PenArtist]:
         """Returns the artists that are drawn for every frame, in drawing order."""
 
     @abstractmethod

@@ -4,7 +4,6 @@ from abc import abstractmethod
 from collections.abc import Iterable
 
 import numpy as np
-from matplotlib.artist import Artist
 from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
 
@@ -50,7 +49,7 @@ class CellChart(Chart[None]):
     def show(self, solved: SolvedStudy, picture: None) -> None:
         self.follow(solved.study)
 
-    def live_artists(self) -> Iterable[Artist]:
+    def live_artists(self) -> Iterable[PenArtist]:
         return [self._marks]
 
     def places(self) -> Floats:

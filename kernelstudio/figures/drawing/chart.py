@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
-from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox, BboxBase, TransformedBbox
 
@@ -25,7 +24,7 @@ from kernelstudio.figures.drawing.point_looks import PointLooks
 from kernelstudio.figures.drawing.ticks import Tick, cut_to, round_step, spaced_ticks, ticks, widest
 from kernelstudio.figures.drawing.wrapping import wrapped
 from kernelstudio.figures.theme import Style
-from kernelstudio.figures.view import Picture, View
+from kernelstudio.figures.view import Picture, Underlay, View
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.data.kinds import NUMBER, ColumnType
 from kernelstudio.numerals import subscripted
@@ -69,11 +68,12 @@ class Chart(View[Picture]):
         self.box = self.box_under(0)
         self.axes = figure.add_axes((0, 0, 1, 1), autoscale_on=False)
         self.axes.set_axis_off()
-        self._live = PenArtist(self._paint_box, self._cell_pixels, is_quick=not for_print)
-        self.axes.add_artist(
-            PenArtist(self._paint_frame, self._cell_pixels, is_quick=not for_print)
+        frame, self._underlay, self._live = (
+            PenArtist(paint, self._cell_pixels, is_quick=not for_print)
+            for paint in (self._paint_frame, self._paint_back_of_box, self._paint_box)
         )
-        self.axes.add_artist(self._live)
+        for artist in (frame, self._underlay, self._live):
+            self.axes.add_artist(artist)
 
     @abstractmethod
     def arrange(self) -> None:
@@ -98,7 +98,17 @@ class Chart(View[Picture]):
     def backdrop(self) -> Hashable:
         return self.box, self.window, self.frame
 
-    def live_artists(self) -> Iterable[Artist]:
+    def underlay(self) -> Underlay:
+        return Underlay(self.underlay_key(), self._underlay)
+
+    def underlay_key(self) -> Hashable:
+        """Returns a value that changes whenever what `paint_underlay` draws does."""
+        return None
+
+    def paint_underlay(self, pen: Pen) -> None:
+        """Draws what lies at the back of the box, and is the same in most frames of a drag."""
+
+    def live_artists(self) -> Iterable[PenArtist]:
         return [self._live]
 
     def pixel_positions(self) -> Floats:
@@ -203,6 +213,10 @@ class Chart(View[Picture]):
 
     def fit_the_gutter(self, marks: tuple[Tick, ...]) -> bool:
         return widest(marks, self.small_type) <= self.label_room * self.style.font_size
+
+    def _paint_back_of_box(self, pen: Pen) -> None:
+        pen.clip(self.box)
+        self.paint_underlay(pen)
 
     def _paint_box(self, pen: Pen) -> None:
         pen.clip(self.box)

@@ -1,6 +1,5 @@
 """Draws straight onto a matplotlib renderer, as an artist for each line would be too slow."""
 
-import math
 import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from copy import copy
@@ -30,8 +29,6 @@ from kernelstudio.learning.arrays import Floats, Mask
 POINTS_PER_INCH = 72
 # From this many markers on, stamping their pixels all at once is quicker than drawing each.
 STAMPED_FROM = 60
-# Up to this many markers, copying a small image of each is quicker than drawing their outline.
-COPIED_UP_TO = 2
 # A drawing gets an imprint when it repeats this many times. A point that is added or moved makes
 # one repeat, as it is drawn first alone and then with its solution.
 IMPRINTED_AFTER = 2
@@ -91,6 +88,10 @@ class Marker(NamedTuple):
         """Makes a marker from the `Line2D` arguments that the theme gives."""
         face, edge = look.get("markerfacecolor", "none"), look["markeredgecolor"]
         return cls(look["marker"], look["markersize"], face, edge, look["markeredgewidth"])
+
+
+# Copies a marker's image to each of some places in turn, within a box. Both are in pixels.
+MarkerCopier = Callable[[Marker, Floats, Box | None], None]
 
 
 class Ink(NamedTuple):
@@ -157,8 +158,10 @@ class Pen:
         *,
         is_quick: bool,
         repeated: _Repeated | None = None,
+        copier: MarkerCopier | None = None,
     ) -> None:
         self._renderer, self._origin, self._repeated = renderer, origin, repeated
+        self._copier = copier
         self._x, self._y = x, y = origin.tolist()
         self._scale = scale = float(np.asarray(renderer.points_to_pixels(1.0)))
         self._transform = _placing(scale, x, y)
@@ -234,16 +237,16 @@ class Pen:
 
     def marks(self, places: Floats, marker: Marker, *, is_crowd: bool = False) -> None:
         """Draws a marker at each place. In a crowd, they may merge and not cover one another."""
-        if not len(places):
-            return
         box = self._clip
         if box and self._raster and is_crowd and len(places) >= STAMPED_FROM:
             places = self._stamp_markers(self._raster, box, places, marker)
         if box and not self._is_agg:  # a file would keep the markers that its clip hides
             places = places.compress(box.grown(marker.size).holds(places), axis=0)
-        if self._raster and len(places) <= COPIED_UP_TO:
-            self._copy_markers(self._raster, places, marker)
-        elif len(places):
+        if not len(places):
+            return
+        if self._copier:
+            self._copier(marker, self._pixels(places), self._clip_pixels)
+        else:
             self._draw_markers(places, marker)
 
     def text(
@@ -317,7 +320,7 @@ class Pen:
     def _on(self, raster: RendererAgg) -> Self:
         """Returns a pen with the same origin and clip, for another canvas of the same size."""
         pen = copy(self)
-        pen._renderer = pen._raster = raster
+        pen._renderer, pen._raster, pen._copier = raster, raster, None
         return pen
 
     def _stamp_markers(
@@ -332,14 +335,6 @@ class Pen:
         columns, rows = across[clear] * self._scale + self._x, up[clear] * self._scale + self._y
         stamp.press(raster, columns.astype(np.intp), rows.astype(np.intp))
         return places.compress(beyond > 0, axis=0)
-
-    def _copy_markers(self, raster: RendererAgg, places: Floats, marker: Marker) -> None:
-        image, context = _marker_image(marker, raster.dpi), self._context(_NO_INK)
-        half = len(image) // 2
-        for across, up in places.tolist():
-            x, y = across * self._scale + self._x, up * self._scale + self._y
-            if -half <= x < raster.width + half and -half <= y < raster.height + half:
-                raster.draw_image(context, math.floor(x) - half, math.ceil(y) - 1 - half, image)
 
     def _draw_markers(self, places: Floats, marker: Marker) -> None:
         path, scaling = _shape(marker.shape, marker.size * self._scale)
@@ -371,9 +366,9 @@ class PenArtist(Artist):
     def get_window_extent(self, renderer: RendererBase | None = None) -> Bbox:
         return Bbox(self._cell().get_points())
 
-    def draw(self, renderer: RendererBase) -> None:
-        origin = self._cell().get_points()[0]
-        self._paint(Pen(renderer, origin, is_quick=self._is_quick, repeated=self._repeated))
+    def draw(self, renderer: RendererBase, copier: MarkerCopier | None = None) -> None:
+        origin, last = self._cell().get_points()[0], self._repeated
+        self._paint(Pen(renderer, origin, is_quick=self._is_quick, repeated=last, copier=copier))
 
 
 def _inked(context: GraphicsContextBase, ink: Ink, clip: Box | None) -> GraphicsContextBase:
@@ -427,19 +422,18 @@ def _shape(shape: str, pixels: float) -> tuple[Path, Transform]:
     return marker.get_path(), marker.get_transform().scale(pixels)  # type: ignore[attr-defined]
 
 
-@lru_cache(maxsize=256)
-def _marker_image(marker: Marker, dpi: float) -> NDArray[np.uint8]:
-    """Returns a square image with the marker on its middle pixel, bottom row first."""
+def marker_image(marker: Marker, dpi: float) -> NDArray[np.uint8]:
+    """Returns a square image with the marker on its middle pixel."""
     scale = dpi / POINTS_PER_INCH
     side = 2 * int((marker.size + marker.edge_width) * scale / 2 + 2) + 1
     scratch = RendererAgg(side, side, dpi)
     Pen(scratch, np.zeros(2), is_quick=False).marks(np.full((1, 2), side / 2 / scale), marker)
-    return np.asarray(scratch.buffer_rgba())[::-1].copy()
+    return np.array(scratch.buffer_rgba())
 
 
 @lru_cache(maxsize=256)
 def _stamp(marker: Marker, dpi: float) -> Stamp:
-    return Stamp.of(_marker_image(marker, dpi)[::-1])
+    return Stamp.of(marker_image(marker, dpi))
 
 
 class _Lettering(NamedTuple):

@@ -3,17 +3,17 @@
 from collections.abc import Hashable, Iterable
 from dataclasses import replace
 
-from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
 from kernelstudio.figures.drawing.legend import Key, keys_drawn
+from kernelstudio.figures.drawing.pen import PenArtist
 from kernelstudio.figures.lifted.caption import caption
 from kernelstudio.figures.lifted.geometry import Geometry, LiftedPicture, picture_of
 from kernelstudio.figures.lifted.layers import as_shown, with_layers
 from kernelstudio.figures.lifted.viewport import Viewport
 from kernelstudio.figures.theme import Style
-from kernelstudio.figures.view import Recipe, View
+from kernelstudio.figures.view import Recipe, Underlay, View
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.solved_study import SolvedStudy
@@ -45,10 +45,7 @@ class LiftedView(View[LiftedPicture]):
         geometry = with_layers(picture.geometry, solved.study)
         geometry = replace(geometry, most_rings=self.extents.most_rings)
         self.viewport.geometry, self.viewport.camera = geometry, solved.study.view.camera
-        self.viewport.walls_move, self.viewport.is_rough = (
-            False,
-            solved.is_rough and not self.for_print,
-        )
+        self.viewport.is_rough = solved.is_rough and not self.for_print
         self.viewport.keys = self.keys_of(geometry)
 
     def keys_of(self, geometry: Geometry) -> list[Key]:
@@ -63,7 +60,7 @@ class LiftedView(View[LiftedPicture]):
         if study.view.camera == self.viewport.camera:
             return False
         viewport, was_edge_on = self.viewport, self.viewport.is_edge_on
-        viewport.camera, viewport.walls_move = study.view.camera, True
+        viewport.camera = study.view.camera
         if viewport.geometry and viewport.is_edge_on != was_edge_on:
             viewport.keys = self.keys_of(viewport.geometry)
         return True
@@ -74,7 +71,10 @@ class LiftedView(View[LiftedPicture]):
     def backdrop(self) -> Hashable:
         return self.viewport.backdrop()
 
-    def live_artists(self) -> Iterable[Artist]:
+    def underlay(self) -> Underlay:
+        return self.viewport.underlay()
+
+    def live_artists(self) -> Iterable[PenArtist]:
         return [self.viewport.artist]
 
     def pixel_positions(self) -> Floats:

@@ -1,6 +1,6 @@
 """Draws the lifted geometry on a figure, as a camera sees it."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -16,6 +16,7 @@ from kernelstudio.figures.lifted.marks import Mark
 from kernelstudio.figures.lifted.palette import Palette
 from kernelstudio.figures.lifted.walls import room_for_box, walls
 from kernelstudio.figures.theme import Style
+from kernelstudio.figures.view import Underlay
 from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.study import Camera
 
@@ -35,15 +36,14 @@ class Viewport:
         self.selection: Indices = np.empty(0, dtype=np.intp)
         self.keys: list[Key] = []
         self.room_for: list[Key] = []  # keys to leave room for, so that the box does not move
-        # The walls belong to the backdrop, except while every frame moves them.
-        self.walls_move = False
         self.is_rough = self.is_rotating = False  # either is a reason to drop some detail
-        self.artist = PenArtist(self._paint, self._cell_pixels, is_quick=not for_print)
         self._small_type = 0.9 * style.font_size
-        figure.add_artist(
-            PenArtist(self._paint_backdrop, self._cell_pixels, is_quick=not for_print)
+        legend, self._walls_artist, self.artist = (
+            PenArtist(paint, self._cell_pixels, is_quick=not for_print)
+            for paint in (self._paint_legend, self._paint_walls, self._paint_contents)
         )
-        figure.add_artist(self.artist)
+        for artist in (legend, self._walls_artist, self.artist):
+            figure.add_artist(artist)
 
     @property
     def can_rotate(self) -> bool:
@@ -67,15 +67,13 @@ class Viewport:
         return self._palette
 
     def backdrop(self) -> Hashable:
-        if self.geometry is None or self.walls_move:
-            return tuple(self.keys)
-        return (
-            tuple(self.keys),
-            self.geometry.box,
-            self.geometry.names,
-            self.seen_from,
-            self.is_rotating,
-        )
+        return tuple(self.keys), tuple(self.room_for)
+
+    def underlay(self) -> Underlay:
+        """Returns the layer of the box's walls, with their ticks and names."""
+        geometry = self.geometry
+        axes = geometry and (geometry.box, geometry.names, geometry.floor_types)
+        return Underlay((axes, self.seen_from, self.is_rotating), self._walls_artist)
 
     def box_height(self) -> float:
         """Returns the box's height that fills the cell, leaving room for the labels and the floor.
@@ -120,17 +118,20 @@ class Viewport:
                 geometry, to_paper, area, palette, selection, is_rough, self.is_edge_on
             ).marks()
 
-    def _paint_backdrop(self, pen: Pen) -> None:
+    def _paint_legend(self, pen: Pen) -> None:
         rows, area = self._layout()
         draw_legend(pen, rows, self._small_type, area.top, self._small_type, self.style.ink)
-        pen.clip(area)
-        for mark in () if self.walls_move else self._walls(area):
-            mark.paint(pen)
 
-    def _paint(self, pen: Pen) -> None:
+    def _paint_walls(self, pen: Pen) -> None:
+        self._paint(pen, self._walls)
+
+    def _paint_contents(self, pen: Pen) -> None:
+        self._paint(pen, self._contents)
+
+    def _paint(self, pen: Pen, marks_in: Callable[[Box], Iterator[Mark]]) -> None:
         area = self._layout()[1]
         pen.clip(area)
-        for mark in self.marks() if self.walls_move else self._contents(area):
+        for mark in marks_in(area):
             mark.paint(pen)
 
     def _to_paper(self, geometry: Geometry, area: Box) -> CameraProjection:

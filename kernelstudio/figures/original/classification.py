@@ -8,6 +8,7 @@ import numpy as np
 from kernelstudio.figures.contours.decision_grid import (
     DRAFT,
     NOTHING,
+    PRINT,
     DecisionGrid,
     cost_per_node,
     noise_in,
@@ -17,6 +18,7 @@ from kernelstudio.figures.original.colour_scale import probability_scale
 from kernelstudio.figures.original.fineness import hides_a_region, hides_a_winner
 from kernelstudio.figures.original.geometry import chosen_machine
 from kernelstudio.figures.original.picture import (
+    Ground,
     OriginalPicture,
     Sampler,
     Shading,
@@ -103,11 +105,16 @@ def of_one_machine(sampler: Sampler, machine: Machine) -> OriginalPicture:
     f = sampler.on_slice(fit.function)
     grid, sides = sampler.grid(fit, f), {1: machine.pair.positive, -1: machine.pair.negative}
     shading = shaded_by_f(sampler, grid, fit, machine.pair) or _probabilities(machine, fit, grid)
-    picture = OriginalPicture(
-        {} if shading else {index: grid.region(label) for label, index in sides.items()},
-        {} if shading else {index: grid.nodes_in(label) for label, index in sides.items()},
-        shading,
-    )
+    has_plateau = grid.plateau(0) is not None
+    picture = OriginalPicture(shading=shading)
+    if not shading:
+        # On screen, the negative region needs no outline if the two regions leave nothing blank.
+        is_tiled = not (has_plateau or grid.has_gaps or sampler.detail is PRINT)
+        picture = OriginalPicture(
+            {sides[label]: grid.region(label) for label in ((1,) if is_tiled else sides)},
+            {index: grid.nodes_in(label) for label, index in sides.items()},
+            ground=Ground(sides[-1], grid.window) if is_tiled else None,
+        )
     if fit.is_flat:
         return picture
     places = study.places.take(machine.rows, axis=0)
@@ -115,7 +122,7 @@ def of_one_machine(sampler: Sampler, machine: Machine) -> OriginalPicture:
     return replace(
         _with_lines(picture, sampler, machine, fit, grid),
         is_too_fine=is_checked and hides_a_region(sampler, grid, places, fit.decision),
-        has_plateau=grid.plateau(0) is not None,
+        has_plateau=has_plateau,
         has_gaps=grid.has_gaps,
     )
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from kernelstudio.figures.contours.decision_grid import Outline
 from kernelstudio.figures.drawing.legend import Key, LegendEntry, sign_keys
-from kernelstudio.figures.drawing.pen import Hatch, Ink, Marker, Pen
+from kernelstudio.figures.drawing.pen import Box, Hatch, Ink, Marker, Pen
 from kernelstudio.figures.original.picture import OriginalPicture, Stems
 from kernelstudio.figures.original.tasks import TASK_PICTURES
 from kernelstudio.figures.theme import MARGIN_DASHES, Style
@@ -33,6 +33,11 @@ class PicturePainter:
         self._tie = Key(self._hatch, tr("tied votes"))
         self.common = Marker("*", 3 * style.marker_size, style.alert, style.paper, 0.6)
         self._keys = {task: self._keys_of(task) for task in TASKS}
+
+    def ground(self, pen: Pen, picture: OriginalPicture) -> None:
+        if ground := picture.ground:
+            corners = np.array(Box(*ground.window).corners)
+            pen.fill(self._to_places(corners), self._tint(ground.class_index))
 
     def areas(self, pen: Pen, picture: OriginalPicture) -> None:
         style = self._style

@@ -72,6 +72,13 @@ class Shading(NamedTuple):
     bands: tuple[Outline, ...]  # one for each of its colours
 
 
+class Ground(NamedTuple):
+    """A class's region, given as all of the window that the other class's region does not cover."""
+
+    class_index: int | None
+    window: Limits
+
+
 class Marks(NamedTuple):
     """The rows of the dataset that get a ring, a cross or a diamond."""
 
@@ -119,6 +126,7 @@ class OriginalPicture:
     regions: dict[int | None, Outline] = field(default_factory=dict)
     tinted: dict[int | None, Floats] = field(default_factory=dict)  # some places in each region
     shading: Shading | None = None
+    ground: Ground | None = None  # it is not among the `regions`
     ties: Outline = NOTHING
     borders: Outline = NOTHING  # between the regions of several classes
     boundary: Outline = NOTHING  # where one f is 0; or the curve of a regression

@@ -28,7 +28,7 @@ TASK_PICTURES: dict[Task, TaskPicture] = {
     EMBEDDING: ComponentPicture(),
 }
 _PARTS: dict[Layer, tuple[str, ...]] = {
-    "regions": ("regions", "tinted", "ties"),
+    "regions": ("regions", "ground", "tinted", "ties"),
     "boundary": ("boundary", "borders", "contours"),
     "margins": ("margins", "tube"),
     "slack": ("slack", "residuals"),

@@ -1,5 +1,7 @@
 """The original view: the points as they were placed, with the model's regions and lines."""
 
+from collections.abc import Hashable
+
 import numpy as np
 from matplotlib.figure import Figure
 
@@ -259,6 +261,12 @@ class OriginalView(Chart[OriginalPicture]):
     def new_pixel_positions(self) -> Floats:
         """Returns where each row to predict is, in the figure's pixels."""
         return self._pixels_in_box(self.to_places(self._new.places))
+
+    def underlay_key(self) -> Hashable:
+        return self._picture.ground
+
+    def paint_underlay(self, pen: Pen) -> None:
+        self._painter.ground(pen, self._picture)
 
     def paint(self, pen: Pen) -> None:
         style, picture, painter, looks = self.style, self._picture, self._painter, self._looks

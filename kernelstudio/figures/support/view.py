@@ -18,7 +18,7 @@ from kernelstudio.figures.support.scale import Scale, compressed_ticks
 from kernelstudio.figures.theme import CROWD, NUMBERED_UP_TO, Style
 from kernelstudio.figures.view import Recipe
 from kernelstudio.i18n import sentences, tr
-from kernelstudio.learning.arrays import NO_INDICES, Floats, Indices
+from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.models.plot import Case, Plot
 from kernelstudio.solved_study import SolvedStudy
 from kernelstudio.study import Limits, Study
@@ -61,6 +61,8 @@ class SupportView(Chart[None]):
         self._data = np.empty((0, 2))
         self._scale = Scale()
         self._held: dict[Hashable, Scale] = {}
+        self._counts: tuple[int, ...] = ()
+        self._written: list[Box] = []  # the boxes that the underlay's labels cover
         self._selected = self.selection
         self._arranged_for: object = None
 
@@ -99,7 +101,7 @@ class SupportView(Chart[None]):
             key = plot.x_name, plot.y_name, plot.x is None and count
             if key not in self._held or is_spectrum:  # a bar cannot become an arrow
                 self._held[key] = Scale.of(plot, count, self.extents)
-            self._scale = self._held[key]
+            self._scale, self._counts = self._held[key], self._counted(plot)
         self.arrange()
 
     def highlight(self, selection: Indices) -> None:
@@ -143,6 +145,19 @@ class SupportView(Chart[None]):
             return np.full((self._focus.total, 2), np.nan)
         return self._focus.scattered(self._pinned(self._placed(self._data)))
 
+    def underlay_key(self) -> Hashable:
+        if (plot := self._plot) is None or plot.x is None:
+            return None
+        curve = [(np.asarray(vertices).tobytes(), *words) for vertices, *words in plot.curve]
+        return self._scale, self._counts, plot.is_of_margins, plot.bound, plot.bound_name, *curve
+
+    def paint_underlay(self, pen: Pen) -> None:
+        self._written = []
+        if (plot := self._plot) and plot.x is not None:
+            *counts, mistakes = self._counts
+            conditions = Conditions(pen, self.box, plot, self._within_reach, self.style)
+            self._written = conditions.draw(counts, mistakes)
+
     def paint(self, pen: Pen) -> None:
         plot, fit, focus = self._plot, self._solved.fit, self._focus
         if plot is None:
@@ -151,17 +166,12 @@ class SupportView(Chart[None]):
         if plot.kept is not None:
             self._paint_bars(pen, plot.kept)
             return
-        style, looks, count, taken = self.style, self._looks, self._looks.count, []
+        style, looks, count = self.style, self._looks, self._looks.count
         places, cases = self._placed(self._data), self._cases()
         off_scale = ~self.box.holds(places)
         shown = np.where(off_scale[:, None], np.nan, places)
         if plot.x is None:
             self._paint_stems(pen, places)
-        else:
-            conditions = Conditions(pen, self.box, plot, self._within_reach, style)
-            mistakes = fit.mistakes if fit and plot.is_of_margins else NO_INDICES
-            counts = np.bincount(np.delete(cases, mistakes), minlength=len(Case)).tolist()
-            taken = conditions.draw(counts, len(mistakes))
         shows = self._solved.study.shows
         if not shows("support"):
             cases = np.full_like(cases, Case.OUTSIDE)
@@ -178,7 +188,14 @@ class SupportView(Chart[None]):
         if focus.is_numbered and shows("numbers"):
             has_ring, size = cases != Case.OUTSIDE, style.point_size(count)
             numbers = focus.numbers(self._pinned(places), has_ring, self.box, size)
-            draw_labels(pen, numbers, Room(self.box, taken), self.small_type, style.ink)
+            draw_labels(pen, numbers, Room(self.box, self._written), self.small_type, style.ink)
+
+    def _counted(self, plot: Plot) -> tuple[int, ...]:
+        """Returns the number of points in each case, and last the number that are misclassified."""
+        fit, cases = self._solved.fit, self._cases()
+        if fit and plot.is_of_margins:
+            cases[fit.mistakes] = len(Case)
+        return tuple(np.bincount(cases, minlength=len(Case) + 1).tolist())
 
     def _cases(self) -> Indices:
         fit = self._solved.fit

@@ -1,7 +1,7 @@
 """A canvas that shows one view of the live solved study and redraws only what changed."""
 
 from collections.abc import Callable, Hashable
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
@@ -22,6 +22,7 @@ from PySide6.QtGui import (
 
 from kernelstudio.figures.theme import Style
 from kernelstudio.figures.view import View
+from kernelstudio.gui.canvases.marker_copier import marker_copier
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.appearance import appearance, current_style
 from kernelstudio.gui.widgets.veil import paint_veil
@@ -38,6 +39,13 @@ PICK_RADIUS = 9.0
 DRAWN_AT_ONCE_UP_TO = 3000
 
 
+class _Layer(NamedTuple):
+    """A copy of the canvas's pixels, which serves for as long as the view gives the same key."""
+
+    key: Hashable
+    pixels: Any
+
+
 class ViewCanvas(FigureCanvasQTAgg, Generic[SomeView]):
     """A widget that shows one view. A click selects a point, and subclasses add other gestures."""
 
@@ -50,7 +58,8 @@ class ViewCanvas(FigureCanvasQTAgg, Generic[SomeView]):
         self.borrower: object = None  # the tool's page that shows a view of its own here
         self.is_veiled = False
         self._cursor_shape: Qt.CursorShape | None = None
-        self._backdrop: tuple[Hashable, Any] | None = None
+        self._backdrop: _Layer | None = None
+        self._underlay: _Layer | None = None
         self._is_drawn = self._has_picture = False
         self._is_shown = False  # whether the widget was last painted with a picture
         self._drawn_model: tuple[str, str] | None = None
@@ -167,21 +176,28 @@ class ViewCanvas(FigureCanvasQTAgg, Generic[SomeView]):
         return QRect(0, 0, int(width / ratio), int(height / ratio))
 
     def _render(self) -> None:
-        live = list(self.view.live_artists())
+        live, underlay = list(self.view.live_artists()), self.view.underlay()
         key = (self.view.backdrop(), self.figure.bbox.bounds)
-        if self._backdrop is None or self._backdrop[0] != key:
-            for artist in live:
+        if self._backdrop is None or self._backdrop.key != key:
+            for artist in (underlay.artist, *live):
                 artist.set_animated(True)
             self.figure.draw(self._blank_renderer())
-            self._backdrop = (key, self.copy_from_bbox(self.figure.bbox))
+            self._backdrop, self._underlay = self._kept(key), None
+        if self._underlay is None or self._underlay.key != underlay.key:
+            self.renderer.restore_region(self._backdrop.pixels)
+            underlay.artist.draw(self.renderer)
+            self._underlay = self._kept(underlay.key)
         else:
-            self.restore_region(self._backdrop[1])
-        for artist in live:
-            artist.set_animated(True)
-            artist.draw(self.renderer)
+            self.renderer.restore_region(self._underlay.pixels)
+        with marker_copier(self.renderer) as copier:
+            for artist in live:
+                artist.draw(self.renderer, copier)
         self._is_drawn = True
         if solved := self.bench.live.solved:
             self._drawn_model = _model_of(solved.study)
+
+    def _kept(self, key: Hashable) -> _Layer:
+        return _Layer(key, self.renderer.copy_from_bbox(self.figure.bbox))
 
     def _blank_renderer(self) -> Any:
         self.renderer = self.get_renderer()

@@ -77,9 +77,9 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
         self._mouse: QPointF | None = None
         self._spraying = QTimer(self, interval=SPRAY_INTERVAL)
         self._spraying.timeout.connect(self._spray)
-        self._waiting = QTimer(self, singleShot=True, interval=SOLVER_HEAD_START)
+        self._waiting = QTimer(self, singleShot=True)
         self._waiting.setTimerType(Qt.TimerType.PreciseTimer)
-        self._waiting.timeout.connect(self.refresh)
+        self._waiting.timeout.connect(self._show_edit_alone)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.setAccessibleDescription(
             tr(
@@ -322,8 +322,19 @@ class OriginalCanvas(ChartCanvas[OriginalView]):
     def _follow_study(self) -> None:
         if not self.gesture or self.bench.live.is_stale:
             super()._follow_study()
-        elif self.view.follow(self.bench.study) and not self._waiting.isActive():
-            self._waiting.start()
+        else:
+            self._await_answer(SOLVER_HEAD_START)
+
+    def _await_answer(self, milliseconds: int) -> None:
+        """Gives the solver some time before the edit is drawn, so that one frame shows both."""
+        # A drag reads nothing from the view that it changes, so the view can wait as well.
+        is_changed = isinstance(self.gesture, gestures.Drag) or self.view.follow(self.bench.study)
+        if is_changed and not self._waiting.isActive():
+            self._waiting.start(milliseconds)
+
+    def _show_edit_alone(self) -> None:
+        self.view.follow(self.bench.study)
+        self.refresh()
 
     def _make_original(self, figure: Figure, style: Style) -> OriginalView:
         return OriginalView(figure, style)

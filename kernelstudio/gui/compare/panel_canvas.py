@@ -83,8 +83,8 @@ class PanelCanvas(OriginalCanvas):
         """Waits for the solution during a gesture, as drawing all panels twice halves the rate."""
         if not self.bench.in_gesture or self.bench.live.is_stale:
             super()._follow_study()
-        elif self.gesture and self.view.follow(self.bench.study) and not self._waiting.isActive():
-            self._waiting.start(_SOLVER_HEAD_START)
+        elif self.gesture:
+            self._await_answer(_SOLVER_HEAD_START)
 
     def _takes_at(self, position: QPointF) -> bool:
         is_pointing = self.mode in (Mode.ADD, Mode.SELECT)

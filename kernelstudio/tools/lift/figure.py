@@ -272,7 +272,7 @@ class LiftFilm(LiftedView):
         return self.viewport.camera != before
 
     def seek(self, time: float) -> None:
-        self.time, self.viewport.walls_move = time, True
+        self.time = time
         if self.solved and self.picture:
             with np.errstate(all="ignore"):  # a typed lift may have no value off the points
                 self.viewport.geometry = moment(self.picture, time)

@@ -44,21 +44,6 @@ def test_stamped_markers_look_like_drawn_ones_up_to_the_edge(look, dpi):
     assert np.abs(quick - exact).max() <= 14
 
 
-@pytest.mark.parametrize("dpi", [96, 144])
-@pytest.mark.parametrize("look", [LIGHT.class_points(0, 20), LIGHT.halo(200), LIGHT.mistake(20)])
-def test_single_markers_look_the_same_in_the_window_as_in_a_file(look, dpi):
-    places = np.random.default_rng(0).uniform(0, 150, (40, 1, 2))
-    places[:3, 0] = (np.nan, 1), (1e300, 50), (30, 60)  # the last is on the corner of a pixel
-
-    def paint(pen):
-        for place in places:
-            pen.marks(place, Marker.of(look))
-
-    quick, exact = (painted(paint, is_quick=each, dpi=dpi) for each in (True, False))
-    assert (exact < 240).any()
-    assert np.abs(quick - exact).max() <= 3
-
-
 @pytest.mark.parametrize("is_crowd", [False, True])
 def test_a_repeated_drawing_is_copied_over_each_new_background_until_it_changes(is_crowd):
     places, drawn = np.random.default_rng(0).uniform(0, 150, (300, 2)), []

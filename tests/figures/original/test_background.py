@@ -47,8 +47,9 @@ def test_a_background_that_would_mislead_is_left_out_and_the_picture_says_so(stu
 def test_of_ten_digits_the_pair_in_focus_is_shown_alone():
     view, solved = drawn(fitted(study_of(DIGITS), pair=Pair(3, 8)))
     assert (np.isfinite(view.pixel_positions()[:, 0]) == np.isin(DIGITS.classes, (3, 8))).all()
-    assert {*picture_in(view, solved).regions} == {3, 8}
-    assert has(pixels(view), LIGHT.class_region(3)).any()
+    picture = picture_in(view, solved)
+    assert {picture.ground.class_index, *picture.regions} == {3, 8}
+    assert all(has(pixels(view), LIGHT.class_region(digit)).any() for digit in (3, 8))
     assert {key.class_index for key in view.legend_keys()} - {None} == {3, 8}
     assert "Only the points of 8 and 3 are shown." in view.caption()
 

@@ -116,7 +116,6 @@ def test_the_fast_path_and_a_full_redraw_give_the_same_picture(
         quick = canvas.grab().toImage()
         assert quick not in seen
         seen.append(quick)
-        canvas.view.viewport.walls_move = False
         canvas.draw_idle()
         assert canvas.grab().toImage() == quick
 

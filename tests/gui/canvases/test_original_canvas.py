@@ -10,6 +10,7 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QMenu
 
+from kernelstudio.gui.canvases.marker_copier import marker_copier
 from kernelstudio.gui.canvases.original_canvas import Mode, OriginalCanvas
 from kernelstudio.gui.canvases.support_canvas import SupportCanvas
 from kernelstudio.gui.editing.class_actions import ClassActions
@@ -411,7 +412,11 @@ def test_the_fast_path_and_a_fresh_figure_give_the_same_pixels(
         fresh.place(Bbox.unit())
         fresh.draw(shown)
         fresh.highlight(bench.selection)
+        (live,) = fresh.live_artists()
+        live.set_animated(True)
         FigureCanvasAgg(figure).draw()
+        with marker_copier(figure.canvas.renderer) as copier:
+            live.draw(figure.canvas.renderer, copier)
         assert np.array_equal(each.buffer_rgba(), figure.canvas.buffer_rgba())
 
 
