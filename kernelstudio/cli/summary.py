@@ -33,6 +33,7 @@ from kernelstudio.learning.analysis.evaluation import Evaluation
 from kernelstudio.learning.analysis.separability import pairs_by_line
 from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.models.model import Status
+from kernelstudio.learning.models.pca import PcaFit
 from kernelstudio.learning.training import Machine, TrainedModel
 from kernelstudio.numerals import short, zeroed
 from kernelstudio.solved_study import SolvedStudy
@@ -81,8 +82,8 @@ def _function(study: Study, trained: TrainedModel) -> Iterable[list[str]]:
         witness = [title, *weighted_points(study, machine.rows, tr("weight"), solution.witness)]
     else:
         witness = []
-    if fit and not task.predicts:
-        spectrum = next(np.asarray(f.value) for f in fit.facts() if f.key == "eigenvalues")
+    if isinstance(fit, PcaFit):
+        spectrum = fit.leading
         shown = numbers(spectrum[:EIGENVALUES_SHOWN]) + ", …" * (len(spectrum) > EIGENVALUES_SHOWN)
         yield [tr("Eigenvalues: {values}").format(values=shown)]
         columns = {column.label: cells(fit.clean(column.values)) for column in fit.columns()}

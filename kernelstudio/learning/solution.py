@@ -51,7 +51,7 @@ class Solution:
     def fact(self, key: str) -> float | None:
         """Returns a number that the fit reports, or None if it has no number with that key."""
         value = next((fact.value for fact in self.facts() if fact.key == key), None)
-        return None if isinstance(value, np.ndarray) else value
+        return None if isinstance(value, np.ndarray) or callable(value) else value
 
     @property
     def margin(self) -> float | None:

@@ -79,7 +79,6 @@ class Report:
         self.dual: float | None = plain(facts.get("dual"))
         self.updates: int | None = plain(facts.get("updates"))
         self.witness: Floats | None = self._spread(first, solution.witness) if solution else None
-        self.eigenvalues: Floats | None = facts.get("eigenvalues")
         self.test: dict[str, Any] | None = held_out_report(scores, labels) if scores else None
 
     def as_dict(self) -> dict[str, Any]:
@@ -123,6 +122,11 @@ class Report:
         if not trained.fits or not task.predicts:
             return None
         return task.labelled(trained.dataset, trained.predicted[self._rows], self._labels)
+
+    @cached_property
+    def eigenvalues(self) -> Floats | None:
+        spectrum = self._facts.get("eigenvalues")
+        return spectrum() if spectrum else None
 
     @cached_property
     def embedding(self) -> Floats | None:

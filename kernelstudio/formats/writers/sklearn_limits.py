@@ -9,6 +9,7 @@ from kernelstudio.learning.kernels.kernels import Kernel
 from kernelstudio.learning.models.dual_fit import DualFit
 from kernelstudio.learning.models.fit import Fit
 from kernelstudio.learning.models.model import Status
+from kernelstudio.learning.models.pca import PcaFit
 from kernelstudio.learning.models.python_source import Estimator
 from kernelstudio.learning.training import TrainedModel
 
@@ -60,7 +61,8 @@ def _libsvm_error(estimator: Estimator, trained: TrainedModel, fit: Fit) -> floa
 
 def _has_arbitrary_components(fit: Fit) -> bool:
     """Whether two eigenvalues are equal, or a component's sign is decided by a tie."""
-    eigenvalues = next(np.asarray(fact.value) for fact in fit.facts() if fact.key == "eigenvalues")
+    assert isinstance(fit, PcaFit)
+    eigenvalues = fit.leading
     steps = -np.diff(eigenvalues[: len(fit.functions) + 1], append=0)[: len(fit.functions)]
     ends = (column.values.max() / (-column.values.min() or 1) for column in fit.columns())
     is_tied = any(abs(ratio - 1) < _NEARLY for ratio in ends)

@@ -28,7 +28,7 @@ class Fact(NamedTuple):
     """One result of a fit, with the key that JSON and lessons use for it."""
 
     key: str
-    value: float | Floats | None
+    value: float | Floats | Callable[[], Floats] | None  # a function, if it is slow to work out
     words: str = ""  # for the status line and the caption, if it belongs there
 
 

@@ -7,6 +7,7 @@ Source: Schölkopf, Smola and Müller, "Nonlinear component analysis as a kernel
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -20,14 +21,16 @@ from kernelstudio.learning.kernels.decision_functions import (
     Expansion,
     Hyperplane,
 )
+from kernelstudio.learning.kernels.definiteness import SMALL_SPECTRUM
 from kernelstudio.learning.kernels.kernels import Kernel
 from kernelstudio.learning.kernels.mercer import MERCER_LIMIT
+from kernelstudio.learning.linalg.lanczos import leading_eigenpairs
 from kernelstudio.learning.models.fit import Fact, Fit, PointColumn
 from kernelstudio.learning.models.model import Hints, Model, Outcome, Status
 from kernelstudio.learning.models.plot import Plot
 from kernelstudio.learning.models.python_source import Estimator
 from kernelstudio.learning.parameters import Parameter
-from kernelstudio.learning.progress import Progress
+from kernelstudio.learning.progress import Progress, unwatched
 from kernelstudio.learning.tasks import EMBEDDING
 from kernelstudio.numerals import short
 
@@ -41,6 +44,9 @@ COMPONENTS = Parameter(
 # Entries of an eigenvector whose sizes agree to this share are tied, and the first sets its sign.
 TIE = 1e-9
 EIGENVALUES_PLOTTED = 20
+# The limits on an eigenvector's residual, as shares of the largest eigenvalue. An eigenvalue that
+# is only plotted has an error of about the residual's square.
+COMPONENT_ERROR, PLOTTED_ERROR = 1e-13, 1e-6
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +56,18 @@ class PcaFit(Fit):
     components: tuple[DecisionFunction, ...]
     expansions: tuple[Expansion, ...]  # the same functions
     embedding: Floats  # a row for each point, and a column for each component
-    eigenvalues: Floats  # all N, descending
+    # The largest eigenvalues, in falling order: more than there are components, or else all N.
+    leading: Floats
+    total: float  # the sum of all the eigenvalues, or 0 if any is negative
+
+    @cached_property
+    def eigenvalues(self) -> Floats:
+        """All N eigenvalues, in falling order. They take far longer than the fit does."""
+        if len(self.leading) == len(self.dataset):
+            return self.leading
+        matrix = self.kernel.matrix(self.dataset.points, unwatched)
+        values = np.linalg.eigvalsh(_centred(matrix, matrix.mean(axis=0)))[::-1]
+        return np.maximum(_without_rounding(np.asarray(values), matrix), 0.0)
 
     @property
     def functions(self) -> tuple[DecisionFunction, ...]:
@@ -60,11 +77,12 @@ class PcaFit(Fit):
         return self.expansions[index]
 
     def facts(self) -> tuple[Fact, ...]:
-        words, total = "", float(self.eigenvalues.sum())
-        if total > 0 and self.eigenvalues[-1] >= 0:
-            share = 100 * float(self.eigenvalues[: len(self.components)].sum()) / total
+        words = ""
+        if self.total > 0:
+            share = 100 * float(self.leading[: len(self.components)].sum()) / self.total
             words = tr("{share}% of the variance is kept").format(share=short(share))
-        return Fact("eigenvalues", self.eigenvalues, words), Fact("embedding", self.embedding)
+        spectrum = Fact("eigenvalues", lambda: self.eigenvalues, words)
+        return spectrum, Fact("embedding", self.embedding)
 
     def columns(self) -> tuple[PointColumn, ...]:
         return tuple(
@@ -74,7 +92,7 @@ class PcaFit(Fit):
 
     def plot(self) -> Plot:
         caption = tr("An eigenvalue is variance × number of points. Faint components are not kept.")
-        values = self.eigenvalues[:EIGENVALUES_PLOTTED]
+        values = self.leading[:EIGENVALUES_PLOTTED]
         names = tr("component"), tr("eigenvalue")
         return Plot(tr("Eigenvalues"), caption, *names, values, kept=len(self.components))
 
@@ -108,9 +126,14 @@ class Pca(Model):
         if not np.isfinite(np.vdot(matrix, matrix)):
             return Outcome(Status.ILL_CONDITIONED)
         means = matrix.mean(axis=0)
-        values, vectors = _spectrum(matrix, means, is_gram=features is None)
+        found = None
+        # For a kernel that may not be valid, the least eigenvalue matters too.
+        if features is None and kernel.is_mercer and len(points) > SMALL_SPECTRUM:
+            found = _leading(matrix, self.components, progress)
+        values, vectors = found or _spectrum(matrix, means, is_gram=features is None)
         if kernel.is_mercer:  # a negative eigenvalue can only be rounding
             values = np.maximum(values, 0.0)
+        total = float(matrix.trace() - means.sum() if found else values.sum() * (values[-1] >= 0))
         count = min(self.components, int((values >= 0).sum()))
 
         embedding, coefficients = np.zeros((2, len(points), count))
@@ -138,7 +161,8 @@ class Pca(Model):
             components=tuple(functions),
             expansions=expansions,
             embedding=embedding,
-            eigenvalues=values,
+            leading=values,
+            total=total if values[0] else 0.0,
         )
         return Outcome(Status.INDEFINITE_KERNEL if values[-1] < 0 else Status.OPTIMAL, fit)
 
@@ -147,16 +171,40 @@ class Pca(Model):
         return Estimator("decomposition.KernelPCA", arguments, "transform", has_b=False)
 
 
+def _leading(matrix: Floats, components: int, progress: Progress) -> tuple[Floats, Floats] | None:
+    """Returns the first few results of `_spectrum` for K, or None if it must find them all."""
+    errors = np.full(max(EIGENVALUES_PLOTTED, components + 1), PLOTTED_ERROR)
+    errors[: components + 1] = COMPONENT_ERROR
+
+    def times(rows: Floats) -> Floats:
+        products = (rows - rows.mean(axis=1, keepdims=True)) @ matrix
+        return np.asarray(products - products.mean(axis=1, keepdims=True))
+
+    found = leading_eigenpairs(times, len(matrix), errors, progress)
+    return found and (_without_rounding(found[0], matrix), found[1].T)
+
+
+def _centred(matrix: Floats, means: Floats) -> Floats:
+    centred: Floats = matrix - (means - means.mean())
+    centred -= means[:, None]
+    return centred
+
+
+def _without_rounding(values: Floats, matrix: Floats) -> Floats:
+    """Returns the centred K's eigenvalues, with 0 for each that is only a rounding error."""
+    largest = max(4 * matrix.max(), -4 * matrix.min(), np.abs(values).max())
+    return np.where(np.abs(values) > EPSILON * len(matrix) * largest, values, 0.0)
+
+
 def _spectrum(matrix: Floats, means: Floats, *, is_gram: bool) -> tuple[Floats, Floats]:
     """Returns the eigenvalues and eigenvectors of the centred Gram matrix, with the largest first.
 
     `matrix` is K, or the features. An eigenvalue that is only a rounding error becomes 0.
     """
-    noise = 4 * EPSILON * len(matrix) * float(np.abs(matrix).max())
     if is_gram:
-        values, vectors = np.linalg.eigh(matrix - (means - means.mean()) - means[:, None])
-        noise = max(noise, EPSILON * len(matrix) * float(np.abs(values).max()))
-        return np.where(np.abs(values) > noise, values, 0.0)[::-1], vectors[:, ::-1]
+        values, vectors = np.linalg.eigh(_centred(matrix, means))
+        return _without_rounding(values[::-1], matrix), vectors[:, ::-1]
+    noise = 4 * EPSILON * len(matrix) * float(np.abs(matrix).max())
     vectors, roots, _ = np.linalg.svd(matrix - means, full_matrices=False)
     values = np.where(roots > noise, roots**2, 0.0)
     return np.pad(values, (0, len(matrix) - len(values))), vectors

@@ -14,6 +14,7 @@ from kernelstudio.learning.data.dataset import Dataset
 from kernelstudio.learning.models.catalogue import MODELS
 from kernelstudio.learning.models.model import Status
 from kernelstudio.learning.settings import Settings
+from kernelstudio.learning.solution import solve
 from kernelstudio.learning.training import train
 
 SPACES = st.sampled_from(["linear", "polynomial", "gaussian", "laplacian"])
@@ -113,6 +114,42 @@ def test_kernel_pca_agrees_with_scikit_learn(dataset, space):
     assert np.abs(fit.embedding) == pytest.approx(np.abs(peer.fit_transform(gram)), abs=1e-6)
     assert fit.eigenvalues[:2] == pytest.approx(peer.eigenvalues_, abs=1e-8)
     assert fit.functions[1](dataset.points) == pytest.approx(fit.embedding[:, 1], abs=1e-6)
+
+
+def clusters(copies):
+    """Equal clusters that are far apart, so that each eigenvalue is repeated."""
+    cluster = np.random.default_rng(0).standard_normal((420 // copies, 2))
+    return np.vstack([cluster + 100 * number for number in range(copies)])
+
+
+@pytest.mark.parametrize(
+    ("points", "gamma", "components"),
+    [
+        (np.random.default_rng(0).standard_normal((450, 9)), 0.1, 2),
+        (np.random.default_rng(1).standard_normal((700, 3)), 0.3, 30),
+        (np.random.default_rng(2).standard_normal((400, 1)), 1e-3, 3),
+        (np.random.default_rng(3).standard_normal((400, 5)), 1e3, 2),
+        (np.repeat([[0.0, 0], [1, 0], [0, 2]], 130, axis=0), 1, 4),
+        (np.zeros((320, 2)), 1, 2),
+        (clusters(3), 0.5, 2),
+        (clusters(12), 0.5, 2),
+    ],
+)
+def test_kernel_pca_of_many_points_has_the_leading_eigenpairs(points, gamma, components):
+    settings = Settings("pca", values={"gamma": gamma, "components": components})
+    fit = solve(Dataset(points, None), settings).fit
+    centring = np.eye(len(points)) - 1 / len(points)
+    centred = centring @ np.exp(-gamma * ((points[:, None] - points) ** 2).sum(axis=2)) @ centring
+    exact = np.linalg.eigvalsh(centred)[::-1]
+    close = {"abs": 1e-9 * max(1, exact[0])}
+
+    assert fit.leading[:20] == pytest.approx(exact[:20], **close)
+    assert fit.eigenvalues == pytest.approx(exact, **close)
+    assert fit.total == pytest.approx(exact.sum(), **close)
+    kept, embedding = exact[:components], fit.embedding
+    assert centred @ embedding == pytest.approx(embedding * kept, **close)
+    assert embedding.T @ embedding == pytest.approx(np.diag(kept), **close)
+    assert fit.functions[1](points) == pytest.approx(embedding[:, 1], abs=1e-6)
 
 
 def test_a_wide_tube_has_no_support_vector():
