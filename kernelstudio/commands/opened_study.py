@@ -54,6 +54,8 @@ class OpenedStudy:
         """
         if not self.imported or task.has_target == self.choices.task.has_target:
             return self
+        if task.has_target and self.choices.target is not None:  # the user chose the column
+            return self
         table, choices = self.imported.origin.table, replace(self.choices, task=task)
         return self.of_table(table, choices, self.study.source.name)
 

@@ -88,13 +88,15 @@ def suited_to_target(values: Floats) -> dict[str, float]:
     return {"C": _rounded("C", np.ptp(values)), "epsilon": _rounded("epsilon", values.std() / 10)}
 
 
-def suited_values(dataset: Dataset, settings: Settings) -> dict[str, float]:
+def suited_values(
+    dataset: Dataset, settings: Settings, *, with_gamma: bool = True
+) -> dict[str, float]:
     """Returns suitable values of γ, of a regression's C and ε, and of ν, for this dataset."""
     training, _, preparation = prepared(dataset, settings)
     values = {} if training.values is None else suited_to_target(training.values)
     if NU in settings.parameters:
         values[NU.name] = OUTLIER_SHARE
-    if GAMMA in settings.kernel_kind.parameters and len(training):
+    if with_gamma and GAMMA in settings.kernel_kind.parameters and len(training):
         gamma, power = (
             suited_gamma(training.points, settings.space),
             settings.kernel_kind.distance_power,
@@ -129,9 +131,7 @@ def suited_settings(dataset: Dataset, settings: Settings, given: Container[str] 
         settings = replace(settings, standardise=_has_unlike_scales(dataset, settings.task))
     if not chooses_width and settings.task.needs_classes:  # a classifier has only γ to choose
         return settings
-    values = suited_values(dataset, settings)
-    if not chooses_width:
-        values.pop(GAMMA.name, None)
+    values = suited_values(dataset, settings, with_gamma=chooses_width)
     return settings.with_values(**{name: values[name] for name in values if name not in given})
 
 
