@@ -111,7 +111,7 @@ def test_only_the_pair_whose_f_is_constant_is_solved_alone(solved_alone):
 def test_an_unfinished_answer_is_never_reported(claims_success, solved_alone, monkeypatch):
     improve = Block.improve
 
-    def stops_early(block, aim):
+    def stops_early(block, aim, *_):
         return improve(block, aim) if solved_alone else improve(block, 0.01) and claims_success
 
     monkeypatch.setattr(Block, "improve", stops_early)

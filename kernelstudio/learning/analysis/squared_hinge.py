@@ -9,7 +9,7 @@ Source: Mangasarian, "A finite Newton method for classification" (2002).
 import numpy as np
 
 from kernelstudio.learning.arrays import Floats
-from kernelstudio.learning.linalg.cholesky import is_positive_definite, solved
+from kernelstudio.learning.linalg.cholesky import is_positive_definite, panels_of, solver_of
 from kernelstudio.learning.progress import Progress
 
 ROUNDS = 60
@@ -34,7 +34,7 @@ def by_squared_hinge(
         part = vectors[:, is_short]
         hessian = _moments(part, RIDGE, progress)
         try:
-            step = solved(size, lambda a, z, h=hessian: h[a:z, :z], part @ gaps[is_short], progress)  # type: ignore[misc]
+            step = solver_of(size, panels_of(hessian), progress)(part @ gaps[is_short])
         except np.linalg.LinAlgError:
             break
         w += _best_share(gaps, step @ vectors) * step

@@ -26,8 +26,6 @@ LEAST_POWER = LEAST_EXPONENT / math.log(2)
 # A matrix product finds the distances sooner than the loop does, if there are at least this many
 # features and rows, and this many multiplications in all.
 PRODUCT_SIDE, PRODUCT_WORK = 16, 1_000_000
-# With more features than this, it is quicker to find many rows at once than a few one at a time.
-MOST_FEATURES = 80
 # The loop takes this many points at a time, and NumPy this many values, to stay in the cache.
 TILE, AT_ONCE = 512, 1 << 13
 # Adding this rounds a number to a whole one, which is left in the last bits of the sum.
@@ -62,7 +60,7 @@ class DecayRows(NamedTuple):
     def of(cls, points: Floats, power: int, gamma: float) -> Self | None:
         """Prepares these points for the loop. Returns None if they do not suit it."""
         size, dimension = points.shape
-        if size < 2 or not 0 < dimension <= MOST_FEATURES:
+        if size < 2 or not dimension:
             return None
         columns = np.array(points.T, dtype=np.float64, order="C")
         return cls(columns, dimension, size, power, -gamma / math.log(2))
@@ -76,13 +74,13 @@ class DecayRows(NamedTuple):
 
 def decay_against(z: Floats, power: int, gamma: float) -> Callable[[Floats], Floats]:
     """Returns a function that gives the matrix of κ between its points and z."""
-    rows = DecayRows.of(z, power, gamma)
-    if rows and z.shape[1] < PRODUCT_SIDE:
+    if z.shape[1] < PRODUCT_SIDE and (rows := DecayRows.of(z, power, gamma)):
         return rows.at
+    by_loop = cache(lambda: DecayRows.of(z, power, gamma))
     by_product = cache(lambda: squared_distances_to(z))
 
     def at(x: Floats) -> Floats:
-        if rows and (len(x) < PRODUCT_SIDE or x.size * len(z) < PRODUCT_WORK):
+        if (len(x) < PRODUCT_SIDE or x.size * len(z) < PRODUCT_WORK) and (rows := by_loop()):
             return rows.at(x)
         values = np.ascontiguousarray(by_product()(x))
         if values.size:

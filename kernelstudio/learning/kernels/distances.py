@@ -44,15 +44,15 @@ class _ByProduct:
     def __init__(self, z: Floats) -> None:
         self._z = z = np.ascontiguousarray(z)
         self._centre = np.full(len(z), 1 / len(z)).dot(z)
-        self._columns = np.empty((z.shape[1] + 2, len(z)))
+        # A wide table is quicker to copy if its layout stays the same.
+        self._columns = np.empty((z.shape[1] + 2, len(z)), order="F" if z.shape[1] > 8 else "C")
         centred = np.subtract(z.T, self._centre[:, None], out=self._columns[:-2])
         self._columns[-2], self._columns[-1] = 1, np.einsum("ij,ij->j", centred, centred)
-        centred *= -2
 
     def __call__(self, x: Floats) -> Floats:
         rows, centred = np.empty((len(x), len(self._columns))), x - self._centre
         lengths = np.einsum("ij,ij->i", centred, centred)
-        rows[:, :-2], rows[:, -2], rows[:, -1] = centred, lengths, 1
+        rows[:, :-2], rows[:, -2], rows[:, -1] = -2 * centred, lengths, 1
         # `dot` would hold up every thread while it fills a large result with zeros.
         squares: Floats = rows @ self._columns
         near = (squares <= CANCELLATION * lengths[:, None]).ravel().nonzero()[0]

@@ -283,11 +283,21 @@ class KernelGram(Gram):
         """
         self._make_room(self._capacity - self._used)
         if self.decay_rows is None:
-            self._hold(np.arange(len(self)))
+            self.hold_all()
         yield GramRows(self._values, self._slots)
         self._used = self._slots.item(self._slots.argmax()) + 1
         if self.copies > 1 and self._used * len(self) > KEPT_VALUES:  # they repeat the points' rows
             self.forget()
+
+    def hold_all(self) -> None:
+        everything = np.arange(len(self))
+        self._make_room(len(self) - self._used)
+        if 2 * self._used > len(self):
+            self._hold(everything)
+            return
+        self._slots.fill(-1)
+        self.square(everything, self._values.reshape(-1))
+        self._slots[:], self._used = everything, len(self)
 
     def square(self, indices: Indices, space: Floats | None = None) -> Floats:
         """Returns K[indices, indices], without computing any whole row.
@@ -445,6 +455,13 @@ class RepeatedGram(KernelGram):
         count = len(self._base)
         moved, places = np.unique(moved % count, return_index=True)
         self._base.inherit(rows, np.unique(wanted % count), moved, fresh[places, :count])
+
+    def hold_all(self) -> None:
+        base, count = self._base, len(self._base)
+        base.hold_all()
+        self._make_room(len(self) - self._used)
+        self._values[:count].reshape(count, self.copies, count)[:] = base._values[:count, None]
+        self._slots[:], self._used = np.tile(base._slots, self.copies), count
 
     def row(self, index: int) -> Floats:
         return self._repeated(self._base.row(index % len(self._base)))

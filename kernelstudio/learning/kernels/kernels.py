@@ -155,6 +155,10 @@ class Kernel(ABC):
         """Returns φ(x) as rows, or None unless φ is known and has finitely many components."""
         return None
 
+    def highest_rank(self, dimension: int) -> float:
+        """Returns a bound on the rank of the Gram matrix, for points with this many features."""
+        return math.inf
+
     def feature_terms(self, dimension: int = 2) -> list[tuple[float, str]]:
         """Returns each component of a finite φ as a factor and a name, such as (√2, "x1·x2")."""
         return [(1.0, f"x{number}") for number in range(1, dimension + 1)]
@@ -376,9 +380,11 @@ class Polynomial(ProductKernel):
                 terms.append((powers, ways * scale))
         return terms
 
+    def highest_rank(self, dimension: int) -> float:
+        return math.comb(dimension + self.degree - (not self.coef0), self.degree)
+
     def features(self, x: Floats) -> Floats | None:
-        count = math.comb(x.shape[1] + self.degree - (not self.coef0), self.degree)
-        if not self.is_mercer or count > MONOMIAL_LIMIT:
+        if not self.is_mercer or self.highest_rank(x.shape[1]) > MONOMIAL_LIMIT:
             return None
         features = self._products(x)
         features *= np.sqrt(_terms(self, x.shape[1])[1])[:, None]

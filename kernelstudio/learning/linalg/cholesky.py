@@ -6,6 +6,7 @@ inverted once and a solve is then a few matrix products.
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -14,8 +15,9 @@ from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.kernels.gram import Gram
 from kernelstudio.learning.progress import Progress, unwatched
 
-# Panels of this many rows are the quickest to factor. Taller ones are quicker to solve with.
-SHORT_PANEL = 64
+# Short panels are the quickest to factor, up to a matrix of this size. Tall ones are quicker to
+# solve with.
+SHORT_PANEL, PANEL, TALL_FROM = 64, 200, 1_500
 # Up to this size, one call to a general solver is quicker than building a factor.
 DIRECT_SIZE = 220
 # A pivot may be this share of the largest left. Smaller ones would magnify rounding.
@@ -50,7 +52,7 @@ class _Panel(NamedTuple):
 class Cholesky:
     """The Cholesky factor L, with LLᵀ = A. Raises LinAlgError unless A is positive definite."""
 
-    def __init__(self, size: int, panels: Panels, progress: Progress, rows: int = 200) -> None:
+    def __init__(self, size: int, panels: Panels, progress: Progress, rows: int = PANEL) -> None:
         self.pivots = np.empty(size)
         self._panels: list[_Panel] = []
         width = math.ceil(size / math.ceil(size / rows)) if size else 1
@@ -120,6 +122,10 @@ def is_positive_definite(size: int, panels: Panels, progress: Progress) -> bool:
     return True
 
 
+def panels_of(matrix: Floats) -> Panels:
+    return lambda start, stop: matrix[start:stop, :stop]
+
+
 def gram_panels(
     gram: Gram, indices: Indices, ridge: float = 0.0, firsts: Indices | None = None
 ) -> Panels:
@@ -137,12 +143,14 @@ def gram_panels(
     return panels
 
 
-def solved(size: int, panels: Panels, values: Floats, progress: Progress) -> Floats:
-    """Returns A⁻¹v, for one vector or for each row."""
-    if size <= DIRECT_SIZE:
-        return np.asarray(np.linalg.solve(panels(0, size).T, values.T).T)
-    factor = Cholesky(size, panels, progress, SHORT_PANEL)
-    return factor.backward(factor.forward(values))
+def solver_of(
+    size: int, panels: Panels, progress: Progress, *, is_definite: bool = True
+) -> Callable[[Floats], Floats]:
+    """Returns a function that gives A⁻¹v. It, or this, raises LinAlgError if A is singular."""
+    if size <= DIRECT_SIZE or not is_definite:
+        return partial(np.linalg.solve, panels(0, size).T)
+    factor = Cholesky(size, panels, progress, SHORT_PANEL if size < TALL_FROM else PANEL)
+    return lambda values: factor.backward(factor.forward(values))
 
 
 def pivots_above(
@@ -203,7 +211,10 @@ def low_rank(
             left[candidates] = 0
             continue
         rows = gram.block(candidates[order], everything)
-        rows -= known[:, order].T @ features[:rank]
+        for start in range(0, rank, PANEL):
+            gram.progress(None)
+            part = slice(start, min(rank, start + PANEL))
+            rows -= known[part, order].T @ features[part]
         new = np.matmul(_inverse(lower), rows, out=features[rank : rank + len(order)])
         left -= np.einsum("ij,ij->j", new, new)
         pivots = np.append(pivots, candidates[order])

@@ -60,11 +60,13 @@ class Logistic(Model):
         y, costs = dataset.labels, self.C * dataset.point_weights
 
         def loss(f: Floats) -> Loss:
-            wrong = logistic(-y * f)
-            curvature = np.maximum(wrong * logistic(y * f), LEAST_CURVATURE)
-            return Loss(
-                float(costs @ np.logaddexp(0, -y * f)), -costs * y * wrong, costs * curvature
-            )
+            margins = y * f
+            odds = np.exp(-np.abs(margins))  # of the less likely class, so they cannot overflow
+            likelier = 1 / (1 + odds)
+            wrong = np.where(margins > 0, odds * likelier, likelier)
+            curvature = np.maximum(odds * likelier * likelier, LEAST_CURVATURE)
+            total = float(costs @ (np.log1p(odds) - np.minimum(margins, 0)))
+            return Loss(total, -costs * y * wrong, costs * curvature)
 
         kind = partial(LogisticFit, C=self.C)
         return minimise(

@@ -21,8 +21,9 @@ from kernelstudio.learning.kernels.decision_functions import Constant, Expansion
 from kernelstudio.learning.kernels.definiteness import is_indefinite
 from kernelstudio.learning.kernels.gram import FULL_RANK_LIMIT, KernelGram
 from kernelstudio.learning.kernels.kernels import Kernel
-from kernelstudio.learning.linalg.cholesky import SHORT_PANEL, Cholesky
+from kernelstudio.learning.linalg.cholesky import panels_of
 from kernelstudio.learning.linalg.conjugate_gradients import conjugate_gradients
+from kernelstudio.learning.linalg.weighted_ridge import RidgeInCoefficients
 from kernelstudio.learning.models.fit import Fit
 from kernelstudio.learning.models.model import Outcome, Status
 from kernelstudio.learning.progress import Progress
@@ -31,9 +32,9 @@ from kernelstudio.learning.qp.problem import LOOSEST_TOLERANCE, TOLERANCE
 # On separable points the logistic loss adds about 1 to y·f with each step, up to log C.
 MOST_STEPS = 120
 # From this many points on, conjugate gradients may find a step sooner than a new factor does.
-MANY_POINTS = 600
+MANY_POINTS = 100
 # They find it to this share of its length. A factor costs one of their steps for so many points.
-STEP_ERROR, POINTS_PER_PRODUCT = 0.03, 16
+STEP_ERROR, LEAST_PRODUCTS, POINTS_PER_PRODUCT = 0.03, 15, 16
 
 
 class Loss(NamedTuple):
@@ -54,20 +55,21 @@ class _InFeatures:
 
     def __init__(self, features: Floats, has_offset: bool) -> None:
         self.origin = features.mean(axis=0) if has_offset else np.zeros(features.shape[1])
-        self.basis, self.has_offset = features - self.origin, has_offset
+        self.basis, self.has_offset = np.subtract(features, self.origin, order="F"), has_offset
 
     def norm_squared(self, w: Floats, sums: Floats) -> float:
         return float(w @ w)
 
     def step(self, w: Floats, loss: Loss) -> tuple[Floats, float]:
         # As a least-squares problem, whose condition number is the root of the Hessian's.
-        root, size = np.sqrt(loss.curvature), len(w)
-        design = np.zeros((len(root) + size, size + self.has_offset))
-        design[: len(root), :size], design[len(root) :, :size] = self.basis, np.eye(size)
-        design[: len(root), size:] = 1
-        design[: len(root)] *= root[:, None]
-        q, r = np.linalg.qr(design)
-        change = np.linalg.solve(r, -np.concatenate([loss.slope / root, w]) @ q)
+        # Its right side is one more column, so the QR factor's Q is never needed.
+        root, count, size = np.sqrt(loss.curvature), len(loss.slope), len(w)
+        design = np.zeros((count + size, size + self.has_offset + 1), order="F")
+        np.multiply(self.basis, root[:, None], out=design[:count, :size])
+        design[:count, size:-1], design[count:, :size] = root[:, None], np.eye(size)
+        design[:count, -1], design[count:, -1] = -loss.slope / root, -w
+        r = np.asarray(np.linalg.qr(design, mode="r"))[: size + self.has_offset]
+        change = np.linalg.solve(r[:, :-1], r[:, -1])
         return change[:size], float(change[size:].sum())
 
 
@@ -90,30 +92,38 @@ class _InCoefficients:
         # Under a squared loss, one factor serves every step.
         self._iterates = has_offset and not (is_squared or self.is_indefinite)
         self._iterates &= len(points) >= MANY_POINTS
-        self._factored: tuple[Floats, Callable[[Floats], Floats]] | None = None
+        self._system: RidgeInCoefficients | None = None
 
     def norm_squared(self, c: Floats, sums: Floats) -> float:
         return float(c @ sums)
 
     def step(self, c: Floats, loss: Loss) -> tuple[Floats, float]:
         """Solves (I + SK)·Δc + s·Δb = −slope − c, where S has the curvatures s on its diagonal."""
-        root = np.sqrt(loss.curvature)
-        wanted = (-loss.slope - c) / root
-        if self._iterates and (found := self._step_by_products(root, wanted, float(c.sum()))):
+        right, excess = -loss.slope - c, float(c.sum())
+        if self._iterates and (found := self._step_by_products(loss.curvature, right, excess)):
             return found
         self._iterates = False  # the later steps would be no easier
-        change, per_offset = root * self._solver(root)(np.array([wanted, root]))
-        offset = float((c.sum() + change.sum()) / per_offset.sum()) if self.has_offset else 0.0
-        return change - offset * per_offset, offset
+        if not (self._system and np.array_equal(self._system.weights, loss.curvature)):
+            self._system = None  # frees its memory first
+            self._system = RidgeInCoefficients(
+                panels_of(self.basis),
+                loss.curvature,
+                self.progress,
+                is_definite=not self.is_indefinite,
+            )
+        if self.has_offset:
+            return self._system.changes(right, excess)
+        return self._system.without_offset(right), 0.0
 
     def _step_by_products(
-        self, root: Floats, wanted: Floats, excess: float
+        self, weights: Floats, right: Floats, excess: float
     ) -> tuple[Floats, float] | None:
         """Returns the same step by conjugate gradients, or None if they are too slow.
 
         They solve for x = Δc/√s. The part of x along √s is known, as it must bring Σc back to 0.
         """
-        along = root / root.dot(root)
+        root = np.sqrt(weights)
+        along, wanted = root / root.dot(root), right / root
 
         def times(x: Floats) -> Floats:
             self.progress(None)
@@ -122,31 +132,12 @@ class _InCoefficients:
         def across(x: Floats) -> Floats:
             return np.asarray(x - root * along.dot(x))
 
-        known, most = -excess * along, len(root) // POINTS_PER_PRODUCT
+        known, most = -excess * along, LEAST_PRODUCTS + len(root) // POINTS_PER_PRODUCT
         left = across(wanted - times(known))
         if (x := conjugate_gradients(lambda x: across(times(x)), left, STEP_ERROR, most)) is None:
             return None
         x = across(x) + known
         return root * x, float(along.dot(wanted - times(x)))
-
-    def _solver(self, root: Floats) -> Callable[[Floats], Floats]:
-        """Returns a function that solves (I + √S·K·√S)·x = r for each row r that it is given."""
-        if self._factored and np.array_equal(self._factored[0], root):
-            return self._factored[1]
-
-        def panel(start: int, stop: int) -> Floats:
-            rows = root[start:stop, None] * self.basis[start:stop, :stop] * root[:stop]
-            rows.ravel()[start :: stop + 1] += 1
-            return rows
-
-        self._factored = None  # frees its memory first
-        if self.is_indefinite:
-            return lambda rows: np.asarray(
-                np.linalg.solve(panel(0, len(root)), rows.T).T, np.float64
-            )
-        factor = Cholesky(len(root), panel, self.progress, SHORT_PANEL)
-        self._factored = root, lambda rows: factor.backward(factor.forward(rows))
-        return self._factored[1]
 
 
 def minimise(

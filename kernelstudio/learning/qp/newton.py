@@ -17,7 +17,7 @@ import numpy as np
 
 from kernelstudio.learning.arrays import Floats, Indices, Mask
 from kernelstudio.learning.kernels.gram import FeatureGram
-from kernelstudio.learning.linalg.cholesky import solved
+from kernelstudio.learning.linalg.cholesky import panels_of, solver_of
 from kernelstudio.learning.qp.problem import Guess, Problem, check_conditioning
 
 ROUNDS = 400
@@ -119,7 +119,7 @@ class _InFeatures:
         self._right[-1] -= ridge * self._total
         matrix = self._moments.copy()
         matrix.ravel()[: -1 : len(matrix) + 1] += ridge
-        plane = solved(len(matrix), lambda a, z: matrix[a:z, :z], self._right, self._gram.progress)
+        plane = solver_of(len(matrix), panels_of(matrix), self._gram.progress)(self._right)
         sums, b = plane[:-1].dot(self._gram.features), float(plane[-1])
         return Function(np.where(is_free, (targets - sums - b) / ridge, alpha), sums, b)
 

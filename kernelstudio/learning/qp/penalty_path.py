@@ -19,9 +19,9 @@ from kernelstudio.learning.qp.basis import working_set_among
 from kernelstudio.learning.qp.problem import IllConditioned, Problem
 from kernelstudio.learning.qp.scaling import Optimum, scaled
 from kernelstudio.learning.qp.smo.block import Block
-from kernelstudio.learning.qp.smo.rounds import ONE_BLOCK, one_block_aim, smo
+from kernelstudio.learning.qp.smo.rounds import ONE_BLOCK, TooSlow, one_block_aim, smo
 from kernelstudio.learning.qp.solver import LARGEST_SIZE, solve_qp
-from kernelstudio.learning.qp.starts import most_steps
+from kernelstudio.learning.qp.starts import Start, most_steps, most_work
 from kernelstudio.learning.qp.together import verified_together
 
 
@@ -114,8 +114,9 @@ def _from(posed: Problem, alpha: Floats, sums: Floats) -> Optimum | None:
     units = scaled(posed)
     problem, alpha_unit = units.problem, units.alpha_unit
     state = ActiveSet(problem, alpha / alpha_unit, sums / alpha_unit)
-    with suppress(IllConditioned, np.linalg.LinAlgError):
-        if (found := smo(state, is_convex=True)) is None:
+    allowed = most_work(Start.GUESS, problem, is_indefinite=False)
+    with suppress(IllConditioned, TooSlow, np.linalg.LinAlgError):
+        if (found := smo(state, allowed, is_convex=True)) is None:
             working_set = working_set_among(problem.gram, problem.free(state.alpha))
             found = state.finish(working_set, lambda: state.steps > most_steps(len(alpha)))
         return found and units.optimum(found, state.drift)

@@ -11,6 +11,7 @@ from kernelstudio.learning.kernels.definiteness import is_indefinite
 from kernelstudio.learning.kernels.gram import FULL_RANK_LIMIT, KernelGram, LiftedGram, PointGram
 from kernelstudio.learning.qp.active_set import ActiveSet
 from kernelstudio.learning.qp.basis import WorkingSet, working_set_among
+from kernelstudio.learning.qp.nearly_singular import guess_by_interior_point
 from kernelstudio.learning.qp.problem import (
     Certificate,
     IllConditioned,
@@ -18,15 +19,17 @@ from kernelstudio.learning.qp.problem import (
     check_kkt,
 )
 from kernelstudio.learning.qp.scaling import Optimum, scaled
-from kernelstudio.learning.qp.smo.rounds import smo
+from kernelstudio.learning.qp.smo.rounds import TooSlow, smo
 from kernelstudio.learning.qp.starts import (
     Start,
     cold_starts,
     guess_from_features,
     is_too_slow,
+    most_work,
     suits_warm_guess,
     suits_warm_start,
     warm_steps,
+    work_of_a_step,
 )
 from kernelstudio.learning.qp.warm_start import WarmStart, fitted, matched, resumed
 
@@ -73,7 +76,7 @@ class _Solver:
         self.match = earlier and matched(earlier, self.problem, self.gram.points)
         self.route: list[Start] = []
         self.is_finite = self.gram.size < LARGEST_SIZE
-        self.is_indefinite = False
+        self.is_indefinite = self.is_smo_too_slow = False
         if isinstance(self.gram, KernelGram) and self.is_finite and not self.gram.kernel.is_mercer:
             self.is_indefinite = self._is_indefinite(self.gram)
 
@@ -115,16 +118,21 @@ class _Solver:
             outcome = self._finished(method, working_set, lambda: method.steps > most)
             if outcome is None and method.steps > most and math.isfinite(problem.bound):
                 return self._from(Start.GUESS, method.alpha)
+        except TooSlow:
+            self.is_smo_too_slow = True
+            return None
         except (IllConditioned, np.linalg.LinAlgError):
             return None
         return outcome
 
     def cold(self) -> QpOutcome | None:
         for start in cold_starts(self.problem, is_indefinite=self.is_indefinite):
+            if start is Start.GUESS and self.is_smo_too_slow:
+                continue
             try:
                 if outcome := self._from(start):
                     return outcome
-            except np.linalg.LinAlgError:
+            except (np.linalg.LinAlgError, TooSlow):
                 continue
             except IllConditioned:
                 break
@@ -135,18 +143,25 @@ class _Solver:
         self.route.append(start)
         if start is Start.GUESS and isinstance(gram, LiftedGram):
             near = guess_from_features(problem, gram, self.route, near)
+        if start is Start.INTERIOR_POINT and isinstance(gram, KernelGram):
+            near = guess_by_interior_point(problem, gram)
         alpha = problem.clipped(np.zeros(len(gram))) if near is None else near
         is_zero = not np.count_nonzero(alpha)
         method = ActiveSet(problem, alpha, np.zeros(len(gram)) if is_zero else gram.sums(alpha))
         if problem.total or not is_zero:
             method.balance()
-        if start is Start.GUESS and isinstance(gram, KernelGram):
+        allowed = most_work(start, problem, is_indefinite=self.is_indefinite)
+        if isinstance(gram, KernelGram) and (
+            start is Start.GUESS or len(problem.free(method.alpha)) > FULL_RANK_LIMIT
+        ):
             self.route.append(Start.SMO)
-            if found := smo(method, is_convex=not self.is_indefinite):
+            if found := smo(method, allowed, is_convex=not self.is_indefinite):
                 return self._outcome(found, method.drift, None)
 
         def gives_up() -> bool:
             members = len(method.working_set.members)
+            if method.steps * work_of_a_step(len(gram), members) > allowed:
+                raise TooSlow
             return is_too_slow(start, problem, method.steps, method.alpha, members)
 
         return self._finished(method, working_set_among(gram, problem.free(method.alpha)), gives_up)

@@ -13,9 +13,11 @@ from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.kernels.gram import PANEL, FeatureGram, GramRows, KernelGram, PointGram
 from kernelstudio.learning.qp.active_set import ActiveSet
 from kernelstudio.learning.qp.interior_point import interior_point
+from kernelstudio.learning.qp.nearly_singular import interior_point_work
 from kernelstudio.learning.qp.newton import newton
 from kernelstudio.learning.qp.problem import Problem
 from kernelstudio.learning.qp.smo.block import Block
+from kernelstudio.learning.qp.smo.rounds import FEW_VARIABLES
 from kernelstudio.learning.qp.smo.steps import Ending
 from kernelstudio.learning.qp.warm_start import Match, WarmStart
 
@@ -27,7 +29,8 @@ INTERIOR_POINTS = 1_500
 MANY_FEATURES = 100
 # SMO then has this many steps for each variable, to bring the violation down to this.
 SMO_STEPS, SMO_AIM = 20, 1e-3
-# Up to this many variables, an indefinite problem starts from zero. More take too many steps.
+# Each method may end at another local optimum of an indefinite problem. In the plane, the active-
+# set method takes up to this many variables, so that a cold solve works as a drag's re-solve does.
 FEW_INDEFINITE = 1_000
 # Newton's ridge is the same for all points, so it suits none where their sizes differ this much.
 UNEVEN = 1e5
@@ -35,6 +38,8 @@ UNEVEN = 1e5
 MANY_MEMBERS = 150
 # With more than this, a factor takes so long that SMO follows even a small move sooner.
 MOST_MEMBERS = 4_000
+# SMO may always do this much work, which takes about a fifth of a second.
+LEAST_WORK = 2e8
 
 
 class Start(StrEnum):
@@ -45,7 +50,7 @@ class Start(StrEnum):
     BRIEFLY_ZERO = "briefly_zero"  # given up as soon as the support vectors prove many
     ZERO = "zero"
     GUESS = "guess"  # followed in a route by the methods that made it:
-    INTERIOR_POINT = "interior_point"
+    INTERIOR_POINT = "interior_point"  # also a start of its own, where SMO is too slow
     NEWTON = "newton"
     SMO = "smo"
 
@@ -85,18 +90,37 @@ def cold_starts(problem: Problem, *, is_indefinite: bool) -> Iterator[Start]:
     """Yields the starts to try, in order, until one leads to a verified solution."""
     gram = problem.gram
     if is_indefinite:
-        if len(gram) > FEW_INDEFINITE and math.isfinite(problem.bound):
+        assert isinstance(gram, KernelGram)
+        few = FEW_INDEFINITE if gram.points.shape[1] <= 2 else FEW_VARIABLES
+        if len(gram) > few and math.isfinite(problem.bound):
             yield Start.GUESS
     elif len(gram) > TINY_PROBLEM and gram.size > 0 and problem.bound > 0:
         if _may_have_few_support_vectors(problem):
             yield Start.BRIEFLY_ZERO
         yield Start.GUESS
+        if isinstance(gram, KernelGram):
+            yield Start.INTERIOR_POINT
     yield Start.ZERO
 
 
 def most_steps(count: int) -> int:
     """Returns a limit on the active-set method's steps that it reaches only if it cycles."""
     return 50 * count + 5000
+
+
+def most_work(start: Start, problem: Problem, *, is_indefinite: bool) -> float:
+    """Returns the work after which a method gives up, so that the interior-point method takes over.
+
+    Nobody knows beforehand how slow SMO will be. So it gets about half of that method's time.
+    """
+    if start is not Start.GUESS or is_indefinite or not isinstance(problem.gram, KernelGram):
+        return math.inf
+    return LEAST_WORK + interior_point_work(problem.gram) / 2
+
+
+def work_of_a_step(count: int, members: int) -> float:
+    """Returns the cost of a step of the active-set method, in the units of `newton_work`."""
+    return 100_000 + members * (count / 2 + 2 * members)
 
 
 def is_too_slow(start: Start, problem: Problem, steps: int, alpha: Floats, members: int) -> bool:

@@ -7,7 +7,7 @@ from sklearn.datasets import make_classification
 from sklearn.metrics.pairwise import rbf_kernel
 
 from kernelstudio.learning.data.dataset import Dataset
-from kernelstudio.learning.models import smooth_loss
+from kernelstudio.learning.linalg import cholesky
 from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.solution import solve
 
@@ -17,10 +17,8 @@ from kernelstudio.learning.solution import solve
     [(1e-4, 0.1, False), (1, 0.1, False), (10, 30, False), (1e5, 0.1, True)],
 )
 def test_the_answer_meets_the_optimality_conditions(penalty, gamma, needs_factor, monkeypatch):
-    factors, cholesky = [], smooth_loss.Cholesky
-    monkeypatch.setattr(
-        smooth_loss, "Cholesky", lambda *given: factors.append(1) or cholesky(*given)
-    )
+    factors, factor = [], cholesky.Cholesky
+    monkeypatch.setattr(cholesky, "Cholesky", lambda *given: factors.append(1) or factor(*given))
     points, classes = make_classification(700, 6, flip_y=0.1, weights=[0.7], random_state=0)
     weights = np.random.default_rng(0).uniform(0.2, 3, 700)
     dataset = Dataset(points, classes, weights=weights)

@@ -14,7 +14,9 @@ from kernelstudio.learning.kernels import gram
 from kernelstudio.learning.kernels.distances import squared_distances
 from kernelstudio.learning.kernels.kernels import Gaussian, Linear
 from kernelstudio.learning.progress import Cancelled, unwatched
+from kernelstudio.learning.qp import solver
 from kernelstudio.learning.qp.smo import rounds, selection
+from kernelstudio.learning.qp.starts import Start
 from kernelstudio.learning.settings import Settings
 from kernelstudio.learning.solution import solve
 
@@ -41,10 +43,12 @@ def assert_kkt(solution):
     """Asserts the KKT conditions, using kernel values that our code did not compute."""
     assert solution.status == "optimal"
     fit, dataset, values = solution.fit, solution.dataset, solution.settings.values
-    distances = cdist(dataset.points, dataset.points)
-    power = 2 if solution.settings.space == "gaussian" else 1
-    c, bounds = fit.coefficients, fit.bounds
-    matrix = np.exp(-values["gamma"] * distances**power)
+    c, bounds, points = fit.coefficients, fit.bounds, dataset.points
+    if solution.settings.space == "polynomial":
+        matrix = (values["gamma"] * points @ points.T + 1) ** values["degree"]
+    else:
+        power = 2 if solution.settings.space == "gaussian" else 1
+        matrix = np.exp(-values["gamma"] * cdist(points, points) ** power)
     f = matrix @ c + fit.b
     tolerance = max(fit.tolerance, 10 * EPSILON * (matrix @ np.abs(c)).max())
     total, tube = 0, 0
@@ -64,7 +68,10 @@ def assert_kkt(solution):
 
 @pytest.mark.parametrize("model", ["soft", "svr", "one-class"])
 @pytest.mark.parametrize("seed", range(12))
-def test_awkward_tables_meet_the_kkt_conditions_cold_and_warm(model, seed):
+@pytest.mark.parametrize("only", [None, Start.INTERIOR_POINT])
+def test_awkward_tables_meet_the_kkt_conditions_cold_and_warm(model, seed, only, monkeypatch):
+    if only:
+        monkeypatch.setattr(solver, "cold_starts", lambda *_, **__: [only])
     random = np.random.default_rng(seed)
     points, targets, weights = awkward(random)
     classes = (targets > np.median(targets)) ^ (np.arange(len(points)) == 0)
@@ -176,6 +183,39 @@ def test_a_smooth_kernel_with_a_large_c_is_solved_through_a_factor(monkeypatch):
     dataset = PresetChoice("blobs", {"count": 1_600, "noise": 1.0}).dataset()
     assert_kkt(solve(dataset, Settings(values={"C": 1e5})))
     assert len(guesses) == 1 and guesses[0] is not None
+
+
+def noisy_table(count, dimension, seed=0):
+    random = np.random.default_rng(seed)
+    points = random.standard_normal((count, dimension))
+    values = np.sin(points[:, 0]) + points[:, 1] * points[:, 2] / 2 + random.normal(0, 0.3, count)
+    return Dataset(points, values > 0, values=values)
+
+
+@pytest.mark.parametrize(("model", "count"), [("svr", 560), ("svr", 900), ("soft", 2_000)])
+def test_a_cubic_with_large_values_goes_to_the_interior_point_method(model, count):
+    """Its 286 monomials are too many to be explicit, and SMO would need millions of steps."""
+    settings = Settings(model, "polynomial", {"gamma": 1, "degree": 3, "C": 100})
+    assert_kkt(solution := solve(dataset := noisy_table(count, 10), settings))
+    assert solution.route[-1] == Start.INTERIOR_POINT
+
+    assert_kkt(warm := solve(dataset, settings.with_values(gamma=3), previous=solution))
+    assert warm.route.count(Start.SMO) <= 1
+
+
+@pytest.mark.parametrize("model", ["soft", "svr", "one-class"])
+@pytest.mark.parametrize("count", [150, 1_100])
+@pytest.mark.parametrize("distance", [0, 6])
+def test_wide_tables_meet_the_kkt_conditions_with_few_or_many_support_vectors(
+    model, count, distance
+):
+    table = noisy_table(count, 90)
+    points = table.points + distance * table.labels[:, None]
+    values = table.labels if distance else table.values
+    dataset = Dataset(points, table.classes, values=values)
+    settings = Settings(model, values={"gamma": 0.01 / (1 + distance**2), "C": 3, "nu": 0.4})
+    assert_kkt(solution := solve(dataset, settings))
+    assert_kkt(solve(dataset, settings.with_values(gamma=0.02), previous=solution))
 
 
 def test_a_symmetric_pattern_ties_on_its_axis():

@@ -6,7 +6,7 @@ is quicker, so each gets about the same time.
 """
 
 import math
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -33,7 +33,8 @@ def newton_work(free: int) -> float:
     return 500_000 + free**2 * (40 + free / 60)
 
 
-class Block(NamedTuple):
+@dataclass(slots=True)
+class Block:
     """Some variables with their square of K. Its methods change `gradient` and `alpha` in place."""
 
     rows: GramRows
@@ -44,8 +45,9 @@ class Block(NamedTuple):
     low: Floats
     high: Floats
     progress: Progress
+    work: float = 0.0  # that `improve` has done, apart from its last run of SMO
 
-    def improve(self, aim: float) -> bool:
+    def improve(self, aim: float, most_work: float = math.inf) -> bool:
         """Improves the variables, and returns whether every violation is now at most `aim`."""
         count, ridge = len(self.alpha), RIDGE
         step_work = count + WORK_OF_A_STEP
@@ -59,6 +61,9 @@ class Block(NamedTuple):
                 is_free = (self.alpha > self.low) & (self.alpha < self.high)
                 free = (is_free & (self.rows.slots >= 0)).nonzero()[0]
                 spent, work = work, newton_work(len(free))
+            self.work += spent + work
+            if self.work > most_work:
+                break
             if len(free) > 1 and not self._newton_step(free, ridge):
                 ridge *= 100
         return False

@@ -7,6 +7,9 @@ their own square of K while the others stay. Only a variable that has moved need
 Source: Joachims, "Making large-scale SVM learning practical" (1999).
 """
 
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 
 import numpy as np
@@ -14,7 +17,7 @@ import numpy as np
 from kernelstudio.learning.arrays import EPSILON, Floats, Indices, span
 from kernelstudio.learning.kernels.gram import FULL_RANK_LIMIT, MOST_VALUES, GramRows, KernelGram
 from kernelstudio.learning.qp.active_set import AIM, ActiveSet
-from kernelstudio.learning.qp.low_rank import guess_from_factor
+from kernelstudio.learning.qp.nearly_singular import guess_from_factor
 from kernelstudio.learning.qp.problem import (
     TOLERANCE,
     Certificate,
@@ -26,11 +29,15 @@ from kernelstudio.learning.qp.smo.block import Block
 from kernelstudio.learning.qp.smo.selection import LARGEST_BLOCK, is_narrow, next_block
 from kernelstudio.learning.qp.smo.steps import Ending
 
-# Up to this many variables, one block of them all is quicker than rounds. The second limit is for
-# a kernel whose rows SMO cannot compute as it needs them.
-ONE_BLOCK, ONE_STORED_BLOCK = 1_000, 300
+# Up to this many variables, one block of them all is quicker than rounds.
+ONE_BLOCK = 1_000
 # With more, a start from zero still runs on them all until it has read this many entries of K.
 FIRST_WORK = 5_000_000
+# With more features than this, a matrix product finds many rows of K several times sooner than
+# SMO's loop does. If many are needed, it computes the whole of K, up to this many variables.
+MOST_FEATURES, WHOLE_MATRIX = 80, 5_000
+# The limits on the steps that show whether many rows are needed, and the share that shows it.
+FEWEST_TRIALS, MOST_TRIALS, NEARLY_ALL = 8, 100, 0.9
 # A round ends once its violations have shrunk to a share. While many violators or free variables
 # wait outside the block, they will disturb it anyway.
 ROUGHLY, CLOSELY = 0.1, 0.003
@@ -48,20 +55,33 @@ MANY_SUPPORT_VECTORS, LARGE_TERMS = 400, 1e5
 ROUNDS, VARIABLES_FOR_A_SHORT_ROUND = 300, 5_000
 # If its factor would not fit in memory, SMO gives up once the KKT test has failed this often.
 MOST_FAILURES = 3
+# The optimum needs about as many free variables as the rank of K, or fewer. If SMO has freed this
+# many times the rank, it will take very long to bring the others to their bounds.
+FREE_PER_RANK = 1.2
 
 
-def smo(state: ActiveSet, *, is_convex: bool) -> Certificate | None:
+class TooSlow(Exception):
+    """Raised when SMO has done the most work that it was allowed, or is sure to need more."""
+
+
+def smo(state: ActiveSet, most_work: float, *, is_convex: bool) -> Certificate | None:
     """Moves the state's α, which must be feasible, to the optimum, and applies the KKT test.
 
-    If this returns None, the active-set method can go on from the state. Raises IllConditioned.
+    If this returns None, the active-set method can go on from the state. Raises IllConditioned
+    and TooSlow.
     """
     gram = state.gram
     assert isinstance(gram, KernelGram)
-    rounds = _Rounds(state, gram)
-    is_one_block = len(gram) <= (ONE_BLOCK if gram.decay_rows else ONE_STORED_BLOCK)
-    if is_one_block or (gram.decay_rows and not state.alpha.any()):
+    rounds = _Rounds(state, gram, most_work)
+    is_one_block = len(gram) <= ONE_BLOCK
+    suits_loop = bool(gram.decay_rows) and not state.alpha.any()
+    if gram.points.shape[1] > MOST_FEATURES and gram.decay_rows and rounds.needs_many_rows():
+        suits_loop, is_one_block = False, len(gram) <= WHOLE_MATRIX
+        if is_one_block:
+            gram.hold_all()
+    if is_one_block or suits_loop:
         aim = one_block_aim(len(gram))
-        is_optimal, sums = rounds.on_all_variables(aim), state.refresh()
+        is_optimal, sums = rounds.on_all_variables(aim, is_one_block), state.refresh()
         if is_optimal and (span(sums) >= LEAST_VARIATION or aim <= rounds.aim(AIM, sums)):
             return rounds.verified(sums)
         if not is_optimal and is_one_block:
@@ -81,10 +101,10 @@ def one_block_aim(count: int) -> float:
 
 
 class _Rounds:
-    def __init__(self, state: ActiveSet, gram: KernelGram) -> None:
+    def __init__(self, state: ActiveSet, gram: KernelGram, most_work: float) -> None:
         self.state, self.problem, self.gram = state, state.problem, gram
         self.diagonal = gram.kernel.diagonal(gram.points)
-        self.done = 0.0
+        self.done, self.work_left = 0.0, most_work
         # Each round writes its square of K here. So many values have been written.
         self._space, self._written = np.empty(0), 0
 
@@ -92,19 +112,42 @@ class _Rounds:
     def is_narrow(self) -> bool:
         return is_narrow(self.gram)
 
-    def on_all_variables(self, aim: float) -> bool:
-        """Runs SMO on all the variables, and returns whether it reached the aim."""
-        state, gram, count = self.state, self.gram, len(self.gram)
+    def needs_many_rows(self) -> bool:
+        """Whether SMO will need a third of the rows of K, or more.
+
+        From α = 0, a few steps show that: nearly every point then still has a variable that moves.
+        """
+        state, problem, count = self.state, self.problem, len(self.gram.distinct)
+        if state.alpha.any():
+            return 3 * int(np.count_nonzero(state.alpha)) > count
+        with self._all_variables() as block:
+            block.smo(AIM, min(FEWEST_TRIALS + count // 50, MOST_TRIALS))
+        if not len(free := problem.free(state.alpha)):
+            return True
+        gaps = state.gradient - state.gradient[free].mean()
+        moves = np.logical_or(state.alpha, problem.violations(state.alpha, gaps) > 0)
+        return int(np.count_nonzero(moves)) > NEARLY_ALL * count
+
+    @contextmanager
+    def _all_variables(self) -> Iterator[Block]:
+        state, gram = self.state, self.gram
         variables = state.gradient, state.alpha, self.problem.low.copy(), self.problem.high.copy()
         with gram.lent_rows() as rows:
-            block = Block(rows, gram.decay_rows, self.diagonal, *variables, gram.progress)
-            if count <= ONE_BLOCK:
-                return block.improve(aim)
+            yield Block(rows, gram.decay_rows, self.diagonal, *variables, gram.progress)
+
+    def on_all_variables(self, aim: float, is_one_block: bool) -> bool:
+        """Runs SMO on all the variables, and returns whether it reached the aim."""
+        count = len(self.gram)
+        with self._all_variables() as block:
+            if is_one_block:
+                return block.improve(aim, self.work_left)
             return block.smo(aim, min(count + 400, FIRST_WORK // count)) is Ending.OPTIMAL
 
     def to_the_end(self, *, may_factor: bool) -> Certificate | None:
         state, problem, alpha = self.state, self.problem, self.state.alpha
         rounds = short_rounds = failed_tests = 0
+        rank = self.gram.kernel.highest_rank(self.gram.points.shape[1])
+        most_free = FREE_PER_RANK * rank if math.isfinite(self.work_left) else math.inf
         has_risen = True  # once the objective does not rise, only rounding is left to chase
         while True:
             gradient, free = state.gradient, problem.free(alpha)
@@ -121,6 +164,8 @@ class _Rounds:
                 alpha, has_risen = state.alpha, True
                 continue
             check_conditioning(problem, alpha)
+            if self.work_left < 0 or len(free) > most_free:
+                raise TooSlow
             is_slow = rounds >= ROUNDS or short_rounds > len(alpha) // VARIABLES_FOR_A_SHORT_ROUND
             if not has_risen or (is_slow and self.gram.can_hold(len(free))):
                 return None
@@ -157,6 +202,7 @@ class _Rounds:
         has_reached_aim, after = self._improved(chosen, square, gaps, aim)
         change = np.zeros(len(alpha))
         change[chosen], alpha[chosen] = after - alpha[chosen], after
+        self.work_left -= len(chosen) * len(gram.distinct)
         if self.is_narrow or not gram.can_hold(len(free := problem.free(alpha))):
             fall = gram.sums_around(change, chosen, square)
         else:
@@ -185,7 +231,8 @@ class _Rounds:
         diagonal, gaps, alpha, low, high = (each[chosen] for each in arrays)
         rows = GramRows(square, np.arange(len(chosen)))
         block = Block(rows, None, diagonal, gaps, alpha, low, high, self.gram.progress)
-        has_reached_aim = block.improve(aim)
+        has_reached_aim = block.improve(aim, self.work_left)
+        self.work_left -= block.work
         # If most variables move anyway, one more step for each costs less than another round.
         if aim > TOLERANCE and 2 * np.count_nonzero((alpha > low) & (alpha < high)) > len(alpha):
             block.smo(max(aim * CLOSELY / ROUGHLY, TOLERANCE / 2), len(alpha))

@@ -1,7 +1,7 @@
-"""Guesses the variables under a smooth kernel from a factor K ≈ ΦᵀΦ, whose rows act as features.
+"""Guesses the variables where SMO is slow: K is nearly singular, and C is large.
 
-SMO is slow where K has a low rank, many points are support vectors and C is large. Newton's method
-on explicit features is quickest in just that case.
+A factor K ≈ ΦᵀΦ has rows that act as explicit features. If a smooth kernel has a small factor,
+Newton's method on those features is quickest. The interior-point method serves any other case.
 """
 
 from dataclasses import replace
@@ -12,8 +12,10 @@ from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.kernels.definiteness import RANK_LIMIT, factor_of
 from kernelstudio.learning.kernels.gram import FeatureGram, KernelGram, spread
 from kernelstudio.learning.linalg.cholesky import gram_panels
+from kernelstudio.learning.qp.interior_point import USUAL_STEPS, interior_point
 from kernelstudio.learning.qp.newton import newton
 from kernelstudio.learning.qp.problem import Problem
+from kernelstudio.learning.qp.smo.block import newton_work
 
 # From this roughness on, K has about full rank, and no factor is tried.
 ROUGH = 0.08
@@ -37,6 +39,29 @@ def guess_from_factor(problem: Problem, gram: KernelGram, start: Floats) -> Floa
     features = FeatureGram(np.tile(factor.features, gram.copies), gram.progress)
     del factor
     return newton(replace(problem, gram=features, scale=1.0), features, start).alpha
+
+
+def guess_by_interior_point(problem: Problem, gram: KernelGram) -> Floats:
+    """Returns an α near the optimum of any convex problem, in a time that C does not affect."""
+    points = gram.distinct
+    gram.forget()  # the rows that SMO kept would only take up memory
+    points.forget()
+    if not (rank := _low_rank_of(points)):
+        return interior_point(problem, points)
+    features = factor_of(points, CLOSEST_FACTOR, rank).features
+    return interior_point(problem, FeatureGram(features, gram.progress))
+
+
+def interior_point_work(gram: KernelGram) -> float:
+    """Returns the cost of `guess_by_interior_point`, in the units of `newton_work`."""
+    count, rank = len(gram.distinct), _low_rank_of(gram.distinct)
+    return USUAL_STEPS * (count * rank**2 / 25 + newton_work(rank or count))
+
+
+def _low_rank_of(gram: KernelGram) -> int:
+    """Returns the rank of K, or 0 unless it is known to be low enough for a factor to save time."""
+    rank = gram.kernel.highest_rank(gram.points.shape[1])
+    return int(rank) if 2 * rank <= len(gram) else 0
 
 
 def _roughness(gram: KernelGram) -> float:
