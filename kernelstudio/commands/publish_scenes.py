@@ -18,7 +18,7 @@ from kernelstudio.formats.atomic import write_atomically
 from kernelstudio.formats.study.embedding import ATTACHMENT
 from kernelstudio.formats.writers.web_page import Picture, web_page
 from kernelstudio.i18n import tr
-from kernelstudio.learning.progress import unwatched
+from kernelstudio.learning.progress import Progress, unwatched
 from kernelstudio.study import FigureOptions, Scene, Study, ViewName
 from kernelstudio.tools.printing import with_tool
 
@@ -102,8 +102,7 @@ def planned(
 ) -> list[Output]:
     """Returns the files to write for `layout`, which is one of `KINDS`.
 
-    Raises InputError before anything is solved. Finish the first output last, because a worksheet
-    takes its axes from its answer key.
+    Raises InputError before anything is solved.
     """
     scenes, options, kind = study.scenes, options or usual_options(study), _kind_of(path)
     if not scenes:
@@ -132,6 +131,12 @@ def planned(
         Output(path, sheet, options, questions, is_two_up=True, header=header),
         Output(key_path(path), key, options, answers, is_two_up=True),
     ]
+
+
+def finish(outputs: Sequence[Output], progress: Progress) -> None:
+    """Solves and draws the outputs. A worksheet comes last, as it takes its key's axes."""
+    for each in reversed(outputs):
+        each.sheet.finish(progress)
 
 
 def write(
@@ -164,9 +169,7 @@ def export_scenes(study: Study, layout: str, path: Path, embed_study: bool | Non
             )
             raise InputError(message.format(path=key.path))
     with rc_params.defaults():
-        for each in reversed(outputs):
-            while not each.sheet.show(each.sheet.recipe()(unwatched)):
-                pass
+        finish(outputs, unwatched)
     return write(outputs, embed_study)
 
 

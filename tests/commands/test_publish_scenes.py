@@ -99,8 +99,7 @@ def test_what_cannot_be_exported_is_refused_and_nothing_is_written(tmp_path, stu
 def test_a_worksheet_has_the_axes_of_its_key(tmp_path):
     sheet, key = (each.sheet for each in planned(LECTURE, "worksheet", tmp_path / "a.pdf"))
     for each in (key, sheet):
-        while not each.show(each.recipe()(unwatched)):
-            pass
+        each.finish(unwatched)
     for number in (0, 2):  # those of the original space
         answer = key.figures[key.numbers.index(number + 1)]
         (asked,), (answered,) = sheet.figures[number].axes, answer.axes

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from matplotlib.figure import Figure
 
@@ -15,6 +15,7 @@ from kernelstudio.figures.export.printout import (
     Margins,
     Panel,
     PanelPrintout,
+    finished,
     printout_of,
 )
 from kernelstudio.figures.export.worksheet import GriddedView, paint_answer_lines
@@ -58,7 +59,7 @@ def without_tool(scene: Scene, progress: Progress) -> SolvedScene:
 
 
 class ScenesPrintout:
-    """Like a `Printout`, but it first solves its scenes, and may then make several pages."""
+    """The pages of some scenes, which `finish` solves and draws."""
 
     def __init__(
         self,
@@ -68,7 +69,6 @@ class ScenesPrintout:
     ) -> None:
         """`pages` makes the pages from the solved scenes, each with the number of its scene."""
         self._scenes, self._make_pages, self._solve = scenes, pages, solve
-        self._to_come: Iterator[tuple[int, _Page]] = iter(())
         self.pages: list[_Page] = []
         self.numbers: list[int] = []  # the number of each page's scene
 
@@ -76,27 +76,17 @@ class ScenesPrintout:
     def figures(self) -> list[Figure]:
         return [each.figure for each in self.pages]
 
-    def recipe(self) -> Callable[[Progress], Sequence[object]]:
-        if self.pages:
-            return self.pages[-1].recipe()
-        return lambda progress: [self._solve(scene, progress) for scene in self._scenes]
-
-    def show(self, pictures: Sequence[object]) -> bool:
-        if not self.pages:
-            self._to_come = iter(self._make_pages(cast("Sequence[SolvedScene]", pictures)))
-        elif not self._show_page(pictures):
-            return False
-        if page := next(self._to_come, None):
-            self.numbers.append(page[0])
-            self.pages.append(page[1])
-        return page is None
-
-    def _show_page(self, pictures: Sequence[object]) -> bool:
-        try:
-            return self.pages[-1].show(pictures)
-        except InputError as cause:
-            message = tr("Scene {number}: {cause}")
-            raise InputError(message.format(number=self.numbers[-1], cause=cause)) from None
+    def finish(self, progress: Progress) -> None:
+        solved = [self._solve(scene, progress) for scene in self._scenes]
+        for number, page in self._make_pages(solved):
+            progress(None)
+            try:
+                finished(page, progress)
+            except InputError as cause:
+                message = tr("Scene {number}: {cause}")
+                raise InputError(message.format(number=number, cause=cause)) from None
+            self.numbers.append(number)
+            self.pages.append(page)
 
     def cut_short(self) -> list[int]:
         """Returns the numbers of the scenes whose text did not fit completely."""

@@ -21,6 +21,7 @@ from kernelstudio.commands.publish_scenes import (
     KINDS,
     Output,
     cut_short,
+    finish,
     key_path,
     planned,
     usual_options,
@@ -29,7 +30,6 @@ from kernelstudio.commands.publish_scenes import (
 from kernelstudio.errors import InputError
 from kernelstudio.gui.export.export_form import COLOURS, EMBED_TIP
 from kernelstudio.gui.export.export_preview import ExportPreview
-from kernelstudio.gui.scenes.printer import Printer
 from kernelstudio.gui.state.background import Background
 from kernelstudio.gui.state.document import Document
 from kernelstudio.gui.state.waiting import wait_for
@@ -37,6 +37,7 @@ from kernelstudio.gui.widgets.deferred import Deferred
 from kernelstudio.gui.widgets.labels import choice_box, plain_label, without_icons, wrapped_tip
 from kernelstudio.gui.widgets.prompts import file_to_write, may_replace
 from kernelstudio.i18n import sentences, tr, tr_noop
+from kernelstudio.learning.progress import Progress
 from kernelstudio.study import FigureOptions
 
 _LAYOUTS = {
@@ -52,7 +53,7 @@ class SceneExport(QDialog):
         super().__init__(window)
         self.setWindowTitle(tr("Export the scenes"))
         self._document, self._study = document, document.as_seen()
-        self._printer, self._pause = Printer(self), Deferred(self, self._show_page)
+        self._printer, self._pause = Background(), Deferred(self, self._show_page)
         self._figures: list[Figure] = []
         self._page_drawer = Background()
         self.arrangement, self.kind = choice_box(tr("Layout")), choice_box(tr("Format"))
@@ -84,6 +85,7 @@ class SceneExport(QDialog):
             switch.clicked.connect(self._redraw)
         self.page.valueChanged.connect(self._show_page)
         self.preview.resized.connect(lambda: self._pause.debounce(_PAUSE))
+        self._printer.finished.connect(lambda then: then())
         self._printer.refused.connect(self._fail)
         self._page_drawer.finished.connect(self.preview.show_image)
         self.buttons.accepted.connect(self._save)
@@ -155,6 +157,7 @@ class SceneExport(QDialog):
 
     def _redraw(self) -> None:
         self._page_drawer.cancel()
+        self._figures = []
         self.preview.fade()
         self._print(Path("preview.pdf"), self._take_pages)
 
@@ -162,13 +165,16 @@ class SceneExport(QDialog):
         self._printer.cancel()
         self.message.setText(tr("Drawing the figure…"))
         try:
-            first, *others = outputs = self._planned(path)
+            outputs = self._planned(path)
         except InputError as cause:
             self._fail(str(cause))
             return
-        for each in others:
-            self._printer.add(each.sheet)
-        self._printer.add(first.sheet, partial(then, outputs))
+
+        def draw(progress: Progress) -> Callable[[], None]:
+            finish(outputs, progress)
+            return partial(then, outputs)
+
+        self._printer.submit(draw)
 
     def _take_pages(self, outputs: Sequence[Output]) -> None:
         self._figures = [figure for each in outputs for figure in each.sheet.figures]
@@ -179,7 +185,7 @@ class SceneExport(QDialog):
         self._show_page()
 
     def _show_page(self) -> None:
-        if self._figures and not self._printer.is_busy:
+        if self._figures:
             draw, figure = self.preview.drawer(), self._figures[self.page.value() - 1]
             self._page_drawer.submit(lambda progress: draw(figure))
 

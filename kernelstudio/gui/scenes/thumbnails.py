@@ -1,16 +1,17 @@
-"""Draws a small picture of each scene. The scenes are solved one at a time, on another thread."""
+"""Draws a small picture of each scene. They are made one at a time, on another thread."""
 
 from functools import partial
 
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PySide6.QtCore import QObject, QSize, Qt, Signal
 from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QWidget
 
-from kernelstudio.figures.export.scene_pages import ScenesPrintout, thumbnail
-from kernelstudio.gui.scenes.printer import Printer
+from kernelstudio.figures.export.scene_pages import thumbnail
+from kernelstudio.gui.state.background import Background
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.deferred import Deferred
+from kernelstudio.gui.widgets.figure_image import image_of
+from kernelstudio.learning.progress import Progress
 from kernelstudio.study import Scene
 
 SIZE = QSize(112, 70)
@@ -24,6 +25,16 @@ def _key(scene: Scene) -> tuple[int, str | None]:
     return id(scene.study), scene.view
 
 
+def _drawn(scene: Scene, ratio: float, progress: Progress) -> tuple[Scene, QImage]:
+    sheet = thumbnail(scene, SIZE.width() / SIZE.height())
+    sheet.finish(progress)
+    (figure,) = sheet.figures
+    figure.set_dpi(2 * ratio * SIZE.width() / figure.get_figwidth())  # thin lines survive
+    image = image_of(figure).scaled(SIZE * ratio, mode=Qt.TransformationMode.SmoothTransformation)
+    image.setDevicePixelRatio(ratio)
+    return scene, image
+
+
 class Thumbnails(QObject):
     drawn = Signal()
 
@@ -34,15 +45,17 @@ class Thumbnails(QObject):
         self._pictures: dict[tuple[int, str | None], tuple[Scene, QPixmap]] = {}
         self._blank = QPixmap(SIZE)
         self._blank.fill(Qt.GlobalColor.white)
-        self._printer = Printer(self)
-        self._printer.refused.connect(self._follow)
+        self._background, self._is_busy = Background(), False
+        self._background.finished.connect(self._keep)
+        self._background.refused.connect(self._go_on)
+        self.destroyed.connect(self._background.cancel)
         self._next = Deferred(self, self._begin)
         bench.scenes_changed.connect(self._follow)
         self._follow()
 
     @property
     def are_ready(self) -> bool:
-        return not (self._missing() or self._printer.is_busy)
+        return not (self._missing() or self._is_busy)
 
     def of(self, scene: Scene) -> QPixmap:
         return self._pictures.get(_key(scene), (scene, self._blank))[1]
@@ -57,22 +70,21 @@ class Thumbnails(QObject):
 
     def _begin(self) -> None:
         missing = self._missing()
-        if self._printer.is_busy or not missing:
+        if self._is_busy or not missing:
             return
         if self._bench.in_gesture or not self._bench.live.is_current:
             self._next.debounce()  # the views come first
             return
         self._pictures[_key(missing[0])] = missing[0], self._blank  # for good, if it is refused
-        sheet = thumbnail(missing[0], SIZE.width() / SIZE.height())
-        self._printer.add(sheet, partial(self._keep, missing[0], sheet))
+        self._is_busy = True
+        self._background.submit(partial(_drawn, missing[0], self._tray.devicePixelRatioF()))
 
-    def _keep(self, scene: Scene, sheet: ScenesPrintout) -> None:
-        (figure,), ratio = sheet.figures, self._tray.devicePixelRatioF()
-        figure.set_dpi(2 * ratio * SIZE.width() / figure.get_figwidth())  # thin lines survive
-        pixels, (width, height) = FigureCanvasAgg(figure).print_to_buffer()
-        image = QImage(pixels, width, height, QImage.Format.Format_RGBA8888)
-        image = image.scaled(SIZE * ratio, mode=Qt.TransformationMode.SmoothTransformation)
-        image.setDevicePixelRatio(ratio)
+    def _keep(self, drawn: tuple[Scene, QImage]) -> None:
+        scene, image = drawn
         self._pictures[_key(scene)] = scene, QPixmap.fromImage(image)
         self.drawn.emit()
-        self._next.throttle(0)
+        self._go_on()
+
+    def _go_on(self) -> None:
+        self._is_busy = False
+        self._follow()
