@@ -6,18 +6,21 @@ memory that undo keeps afterwards is measured too.
 
 import gc
 import io
+import sys
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
+from subprocess import PIPE, Popen
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QComboBox
+from PySide6.QtWidgets import QApplication
 
-from benchmarks.real_window import close, launch, longest_stall, settle
+from benchmarks.real_window import choose, close, launch, longest_stall, settle
 from benchmarks.table import Row, all_under, megabytes
 from kernelstudio.gui.canvases.point_edits import moved
 from kernelstudio.gui.panels.column_choice import ColumnChoice
@@ -30,6 +33,14 @@ ROWS, FEATURES = 5_000, 1_000
 DELETIONS = 25
 # The window is watched for this long after each edit, as its solve and its autosave begin.
 AFTERWARDS_MS = 1500
+_OWNER = """
+import pathlib, sys
+from PySide6.QtGui import QGuiApplication
+app = QGuiApplication()
+app.clipboard().setText(pathlib.Path(sys.argv[1]).read_text())
+print(flush=True)
+app.exec()
+"""
 
 
 def _csv() -> str:
@@ -42,9 +53,15 @@ def _csv() -> str:
     return text.getvalue()
 
 
-def _choose(box: QComboBox, data: object) -> None:
-    box.setCurrentIndex(box.findData(data))
-    box.activated.emit(box.currentIndex())
+def _copy(path: Path, programs: ExitStack) -> None:
+    """Puts the file's text on the clipboard, from another program if the platform allows that."""
+    if QApplication.platformName() == "offscreen":
+        QApplication.clipboard().setText(path.read_text())
+        return
+    owner = programs.enter_context(Popen([sys.executable, "-c", _OWNER, path], stdout=PIPE))
+    programs.callback(owner.terminate)
+    owner.stdout.readline()
+    QTest.qWait(100)  # for the news of the clipboard's new owner
 
 
 def _import_through_dialog(window, path: Path) -> None:
@@ -74,17 +91,18 @@ def _untick_a_feature(window) -> None:
 def _edits(window, folder: Path) -> Iterator[tuple[str, Callable[[], object]]]:
     """Yields each edit with its name. The preparation between two edits is not timed."""
     bench, table, saved = window.bench, folder / "wide.csv", folder / "wide.kstudio"
-    table.write_text(text := _csv())
-    QApplication.clipboard().setText(text)
-    yield "paste the table", window.files.paste.trigger
+    table.write_text(_csv())
+    with ExitStack() as programs:
+        _copy(table, programs)
+        yield "paste the table", window.files.paste.trigger
     window.document.mark_clean()
     yield "import it with the dialog's preview", lambda: _import_through_dialog(window, table)
     yield "open it", lambda: window.files.open_path(table)
     yield "standardise", window.kernel_panel.options.standardise.click
     yield "delete a point", lambda: _delete(window)
     yield "untick a feature", lambda: _untick_a_feature(window)
-    yield "change the task", lambda: _choose(window.kernel_panel.model, "svr")
-    yield "change the target", lambda: _choose(window.findChild(ColumnChoice).target, 5)
+    yield "change the task", lambda: choose(window.kernel_panel.model, "svr")
+    yield "change the target", lambda: choose(window.findChild(ColumnChoice).target, 5)
     yield "undo", bench.history.undo
     along_columns = replace(bench.study.view, slice=SliceChoice((0, 1)))
     yield "show two columns", lambda: bench.set_view(along_columns)

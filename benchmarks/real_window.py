@@ -12,7 +12,7 @@ from kernelstudio.gui.window import app
 app.prepare_process()  # before Qt is imported, as in the app
 
 from PySide6.QtCore import QEventLoop, QSettings, QStandardPaths, Qt, QTimer  # noqa: E402
-from PySide6.QtWidgets import QApplication  # noqa: E402
+from PySide6.QtWidgets import QApplication, QComboBox  # noqa: E402
 
 _SETTINGS = TemporaryDirectory()
 
@@ -29,6 +29,11 @@ def launch():
     window.setWindowState(Qt.WindowState.WindowNoState)
     window.resize(1366, 768)
     return window
+
+
+def choose(box: QComboBox, data: object) -> None:
+    box.setCurrentIndex(box.findData(data))
+    box.activated.emit(box.currentIndex())
 
 
 def run_until(is_done: Callable[[], bool]) -> None:
