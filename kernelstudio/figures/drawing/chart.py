@@ -9,6 +9,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox, BboxBase, TransformedBbox
 
+from kernelstudio.figures.drawing.bare_axes import BareAxes
 from kernelstudio.figures.drawing.legend import ROW_HEIGHT, Rows, draw_legend
 from kernelstudio.figures.drawing.markers import BOLD_RINGS_UP_TO, FINE_RINGS_UP_TO, markers
 from kernelstudio.figures.drawing.pen import (
@@ -66,7 +67,7 @@ class Chart(View[Picture]):
         self._cell_in_pixels = TransformedBbox(self.cell, figure.transFigure)
         self.size = self._cell_size()
         self.box = self.box_under(0)
-        self.axes = figure.add_axes((0, 0, 1, 1), autoscale_on=False)
+        self.axes = figure.add_axes((0, 0, 1, 1), axes_class=BareAxes, autoscale_on=False)
         self.axes.set_axis_off()
         frame, self._underlay, self._live = (
             PenArtist(paint, self._cell_pixels, is_quick=not for_print)

@@ -4,7 +4,6 @@ The file readers are imported on first use, so that launch is quick.
 """
 
 from collections.abc import Callable, Sequence
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,7 +21,7 @@ from kernelstudio.gui.files.result_actions import ResultActions
 from kernelstudio.gui.files.saving import Saving
 from kernelstudio.gui.state.autosave import stamp_of
 from kernelstudio.gui.state.document import Document
-from kernelstudio.gui.state.waiting import wait_for
+from kernelstudio.gui.state.waiting import import_on_thread, wait_for
 from kernelstudio.gui.state.workbench import Workbench, ready
 from kernelstudio.gui.widgets.labels import wrapped_tip
 from kernelstudio.gui.widgets.prompts import Role, ask, file_to_open, reading, tell, telling_why_not
@@ -228,9 +227,7 @@ class FileActions(QObject):
 
         Pasted points have no `name`, and no file from which they could be loaded again.
         """
-        # Most of what the dialog imports needs no Qt, so another thread can do that part.
-        importing = "kernelstudio.formats.tables.importing"
-        wait_for(reading(file.name), lambda _: import_module(importing))
+        import_on_thread(reading(file.name), "kernelstudio.formats.tables.importing")
         from kernelstudio.gui.files.import_dialog import choose_dataset
 
         imported = choose_dataset(file, self._window, always_ask=always_ask)

@@ -18,8 +18,10 @@ from PySide6.QtWidgets import (
 
 from kernelstudio.gui.lessons.clicker import Clicker
 from kernelstudio.gui.lessons.finished import remember_step
+from kernelstudio.gui.lessons.maths_check import typeset
 from kernelstudio.gui.lessons.step_page import StepPage
 from kernelstudio.gui.state.document import Document
+from kernelstudio.gui.state.waiting import give_way, rest_afterwards, wait_for
 from kernelstudio.gui.widgets.appearance import appearance
 from kernelstudio.gui.widgets.icons import icon
 from kernelstudio.gui.widgets.labels import heading, plain_label
@@ -35,6 +37,7 @@ _PRESENTED_TYPE = 0.68  # a lesson has far more text than a scene, so it is pres
 
 
 class LessonPane(QFrame):
+    starting = Signal(object)  # a lesson, before its first step is set up
     entered = Signal(object)  # a step, once its study is solved; a scene, at once
     closed = Signal()
 
@@ -91,6 +94,9 @@ class LessonPane(QFrame):
         )
 
     def start(self, lesson: Lesson, index: int = 0) -> None:
+        if lesson.has_maths:
+            wait_for(tr("Open a lesson"), lambda _: typeset(lesson), may_cancel=False)
+        self.starting.emit(lesson)
         self._attempts, self._fitted = {}, None
         self._enter(Attempt(lesson, index))
 
@@ -202,6 +208,8 @@ class LessonPane(QFrame):
         study = replace(study, view=replace(study.view, figure=figure))
         self._document.load(tr("Set up a lesson's step"), study, attempt.lesson.title)
         self._bench.select([])
+        if self._fitted is None and not attempt.lesson.is_lecture:  # measuring every step is slow
+            give_way(attempt.lesson.title)
         self.attempt, self._began_clean = attempt, not self._document.is_modified
         if attempt.lesson.is_lecture and self._began_clean:
             self._bench.history.clear()  # or Undo would put the last scene under this one's text
@@ -212,6 +220,7 @@ class LessonPane(QFrame):
         self.show()
         self._fit_size()
         self.body.verticalScrollBar().setValue(0)
+        rest_afterwards()
         self._observe()
 
     def _go_to(self, index: int) -> None:

@@ -1,4 +1,6 @@
-"""Checks that the maths of a teacher's lesson can be typeset, before the lesson starts."""
+"""Checks and typesets the maths of a lesson, before the lesson starts."""
+
+from collections.abc import Iterable
 
 from kernelstudio.errors import InputError
 from kernelstudio.figures.drawing.mixed_text import maths_fault, pieces_of
@@ -12,15 +14,14 @@ MOST_FORMULAS, MOST_CHARACTERS = 200, 5_000
 
 
 def check_maths(lesson: Lesson) -> None:
-    """Typesets every formula, so that the pane finds it ready. This may run on another thread.
+    """Checks every formula. This may run on another thread.
 
     Raises an InputError that names the step and the key of the first faulty formula.
     """
     if not lesson.has_maths:
         return
     texts = [(n, *each) for n, step in enumerate(lesson.steps, 1) for each in step.texts()]
-    lines = (line for *_, text in texts for line in text.split("\n"))
-    formulas = {piece.text for line in lines for piece in pieces_of(line) if piece.is_maths}
+    formulas = _formulas(text for *_, text in texts)
     if len(formulas) > MOST_FORMULAS or sum(map(len, formulas)) > MOST_CHARACTERS:
         message = tr(
             "A lesson may have up to {formulas} different formulas, with up to {characters:,} "
@@ -31,5 +32,15 @@ def check_maths(lesson: Lesson) -> None:
         if fault := maths_fault(text):
             message = tr("The maths in “{name}” has a fault. {fault}")
             raise fault_in_step(number, message.format(name=key, fault=fault))
-    for formula in formulas:
+
+
+def typeset(lesson: Lesson) -> None:
+    """Typesets every formula, so that the pane finds it ready. This may run on another thread."""
+    texts = (lesson.worded(text) for step in lesson.steps for _, text in step.texts())
+    for formula in _formulas(texts):
         formula_outline(formula[1:-1])
+
+
+def _formulas(texts: Iterable[str]) -> set[str]:
+    lines = (line for text in texts for line in text.split("\n"))
+    return {piece.text for line in lines for piece in pieces_of(line) if piece.is_maths}

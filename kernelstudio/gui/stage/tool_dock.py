@@ -1,7 +1,7 @@
 """The place beside the views where one teaching tool at a time is open."""
 
+import sys
 from collections.abc import Mapping
-from importlib import import_module
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QHBoxLayout, QStackedWidget, QVBoxLa
 
 from kernelstudio.gui.stage.enlarged_controls import enlarge_controls
 from kernelstudio.gui.stage.view_area import ViewArea
-from kernelstudio.gui.state.waiting import give_way, wait_for
+from kernelstudio.gui.state.waiting import give_way, import_on_thread, rest_afterwards
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.actions import action, flat_button
 from kernelstudio.gui.widgets.icons import icon
@@ -88,16 +88,22 @@ class ToolDock(QWidget):
         """Returns a tool's state, whether or not the tool is open."""
         return self._panes[name].context.state if name in self._panes else TOOLS[name].state
 
+    def import_tool(self, name: str) -> None:
+        """Imports a tool's code in short steps. Most of it needs no Qt."""
+        title, tabs = tr(TOOLS[name].title), TOOLS[name].tabs
+        import_on_thread(title, *(tab.printed for tab in tabs))
+        for tab in tabs:
+            if tab.page.partition(":")[0] not in sys.modules:
+                resolve_name(tab.page)
+                give_way(title)
+
     def prepare(self, name: str) -> None:
         """Builds a hidden tool in short steps, so that opening it stalls the window less."""
         if not name or name in self._panes:
             return
-        title, tabs = tr(TOOLS[name].title), TOOLS[name].tabs
+        title = tr(TOOLS[name].title)
         give_way(title)
-        # Most of a tool needs no Qt, so another thread can import that part.
-        wait_for(title, lambda _: [import_module(tab.printed) for tab in tabs], may_cancel=False)
-        resolve_name(tabs[0].page)
-        give_way(title)
+        self.import_tool(name)
         self._build(name, "", {})
         give_way(title)
 
@@ -180,6 +186,7 @@ class ToolDock(QWidget):
         self._stack.addWidget(pane)
 
     def _follow_tab(self) -> None:
+        rest_afterwards()
         self._suit_type()
         self.fill(self.is_filling)
 

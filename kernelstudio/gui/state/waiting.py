@@ -5,10 +5,12 @@ code. Meanwhile the window goes on painting, and shows the progress and a Cancel
 clicks are kept, and are delivered afterwards in their order, so no edit can overtake another.
 """
 
+import sys
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from functools import cache, partial
+from importlib import import_module
 from time import monotonic
 from typing import TypeVar
 
@@ -59,6 +61,12 @@ def wait_for(title: str, job: Job[Result], *, may_cancel: bool = True) -> Result
     return outcome.result()
 
 
+def import_on_thread(title: str, *modules: str) -> None:
+    """Imports modules that do not use Qt, while the window goes on painting."""
+    if not sys.modules.keys() >= {*modules}:
+        wait_for(title, lambda _: [*map(import_module, modules)], may_cancel=False)
+
+
 def give_way(title: str) -> None:
     """Lets the window paint between two slow steps that must both run on the window's thread.
 
@@ -68,6 +76,16 @@ def give_way(title: str) -> None:
         background = Background(is_awaited=True)
         background.submit(lambda progress: None)
         _turns().wait(title, background, may_cancel=False)
+
+
+def rest_afterwards() -> None:
+    """Keeps other work from being added to the slow step that is under way.
+
+    The next paint gets a later turn of the event loop, and other threads' results a turn after it.
+    """
+    if paint_later() and not Scheduler.is_synchronous:
+        hold_results(True)
+        _turns().after_paint.request()
 
 
 def is_waiting() -> bool:
@@ -89,6 +107,7 @@ class _Turns(QObject):
         self._windows: list[QWindow] = []
         self._next = Deferred(self, self._deliver)
         self._release = OwnTurn(self, self._release_results)
+        self.after_paint = OwnTurn(self, self._release.request)
         self._last_shown = 0.0
         self._delivered: QEvent | None = None
 

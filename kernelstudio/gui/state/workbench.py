@@ -17,8 +17,7 @@ from kernelstudio.gui.state.history import History, Step
 from kernelstudio.gui.state.live import Live
 from kernelstudio.gui.state.own_work import ReplacedWork, replaced_work
 from kernelstudio.gui.state.view_upkeep import with_view_of
-from kernelstudio.gui.state.waiting import afterwards, is_waiting, wait_for
-from kernelstudio.gui.widgets.late_paint import paint_later
+from kernelstudio.gui.state.waiting import afterwards, is_waiting, rest_afterwards, wait_for
 from kernelstudio.i18n import tr
 from kernelstudio.learning.arrays import Indices
 from kernelstudio.learning.data.kinds import alphabetical
@@ -262,7 +261,7 @@ class Workbench(QObject):
         self.scenes_changed.emit()
 
     def _replace(self, study: Study) -> None:
-        paint_later()
+        rest_afterwards()
         self.select([])
         self.study = study
         self.live.start_over(study)
@@ -273,7 +272,7 @@ class Workbench(QObject):
         before, after = self.study.dataset, study.dataset
         old, new = self.study.settings, study.settings
         if (old.model, old.space) != (new.model, new.space):  # every panel and legend changes
-            paint_later()
+            rest_afterwards()
         self.study = study
         # Indices survive a move or an addition, but name other points once any are taken out.
         if len(self.selection) and len(after) != len(before) and not after.begins_with(before):

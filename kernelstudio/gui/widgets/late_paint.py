@@ -13,8 +13,9 @@ from shiboken6 import isValid
 from kernelstudio.gui.widgets.deferred import OwnTurn
 
 
-def paint_later() -> None:
-    _postponer().postpone()
+def paint_later() -> bool:
+    """Returns whether any window is in sight."""
+    return _postponer().postpone()
 
 
 class _Postponer(QObject):
@@ -23,11 +24,12 @@ class _Postponer(QObject):
         self._windows: set[QWidget] = set()
         self._turn = OwnTurn(self, self._paint)
 
-    def postpone(self) -> None:
+    def postpone(self) -> bool:
         for window in filter(QWidget.isVisible, QApplication.topLevelWidgets()):
             self._windows.add(window)
             window.installEventFilter(self)
         self._turn.request()
+        return bool(self._windows)
 
     def eventFilter(self, window: QObject, event: QEvent) -> bool:
         return event.type() == QEvent.Type.UpdateRequest

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QMenu
 
 from kernelstudio.errors import InputError
+from kernelstudio.gui.state.waiting import import_on_thread
 from kernelstudio.gui.widgets.actions import action
 from kernelstudio.gui.widgets.appearance import appearance
 from kernelstudio.gui.window.workspace import Workspace
@@ -15,6 +16,8 @@ from kernelstudio.study import FigureOptions, Scene
 
 if TYPE_CHECKING:
     from kernelstudio.gui.scenes.tray import Tray
+
+_FOR_SCENES = ("kernelstudio.figures.export.scene_pages", "kernelstudio.formats.study.study_file")
 
 
 class SceneActions(QObject):
@@ -55,6 +58,7 @@ class SceneActions(QObject):
 
     def _capture(self) -> None:
         lecture = self._window.document.lecture.bench
+        import_on_thread(tr("Capture a scene"), *_FOR_SCENES)
         scenes = (*lecture.scenes, self.as_scene())
         try:
             lecture.edit_scenes(tr("Capture a scene"), scenes)

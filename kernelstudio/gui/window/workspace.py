@@ -83,6 +83,7 @@ class Workspace(QMainWindow):
         self.dock.changed.connect(lambda: self.status.follow_tool(self.dock.tab))
         self.files.table_opened.connect(self._show_results)
         self.views.map_wanted.connect(self._open_map)
+        self.lessons.starting.connect(self._import_tools)
         self.lessons.arranged.connect(self.arrange_for)
         self.lessons.panels_requested.connect(self._show_settings)
         for moved_on in (
@@ -205,6 +206,10 @@ class Workspace(QMainWindow):
         column.addWidget(self.status)
         column.addWidget(self.explanation)
         self.setCentralWidget(centre)
+
+    def _import_tools(self, lesson: "Lesson") -> None:
+        for name in TOOLS.keys() & {step.tool for step in lesson.steps}:
+            self.dock.import_tool(name)
 
     def _show_settings(self, needs_options: bool) -> None:
         """A presentation has controls of its own for every setting except the options."""
