@@ -73,7 +73,7 @@ def cost_per_node(function: DecisionFunction) -> float:
     return max(1.0, function.kernel.grid_cost(len(function.centres)))
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def _node_numbers(rows: int, columns: int) -> tuple[Floats, Floats]:
     across, up = np.meshgrid(np.arange(float(columns)), np.arange(float(rows)))
     return across, up

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.qp.problem import TOLERANCE
 
 # Fewer nodes than this mark only the spots where an ordinary contour turns.
@@ -24,11 +24,11 @@ def touching_curves(
 ) -> list[Floats]:
     """Returns the curves on which a grid of `heights` touches 0, as (column, row) places."""
     found = [_dips(heights, axis, noise) for axis in (0, 1)]
-    places, ways = np.vstack(found), np.repeat([[0, 1], [1, 0]], list(map(len, found)), axis=0)
-    if len(places) < SHORTEST:
+    if sum(map(len, found)) < SHORTEST:
         return []
-    _, once = np.unique(places @ np.array([1, heights.shape[1]]), return_index=True)
-    places, ways = places[once], ways[once]
+    nodes, once = np.unique(np.concatenate(found), return_index=True)
+    places = np.column_stack(np.divmod(nodes, heights.shape[1])[::-1]).astype(float)
+    ways = np.where(once[:, None] < len(found[0]), (0, 1), (1, 0))
     for done in range(ROUNDS):
         probes = places[:, None] + ways[:, None] * _SAMPLES[:, None] / 4**done
         lows = np.abs(height_at(probes.reshape(-1, 2))).reshape(len(places), -1)
@@ -37,16 +37,20 @@ def touching_curves(
     return _chains(places[lows.min(axis=1) <= TOLERANCE + noise])
 
 
-def _dips(heights: Floats, axis: int, noise: float) -> Floats:
-    """Returns the nodes that are lowest of three along `axis`, and may be within a cell of 0."""
-    along = heights.T if axis else heights
-    before, here, after = along[:-2], along[1:-1], along[2:]
-    lowest = (here < before) & (here <= after) & (here >= -noise)
-    first, second = np.divmod(np.flatnonzero(lowest), along.shape[1])
-    rims = np.maximum(before[first, second], after[first, second])
-    deep = (2 * here[first, second] <= rims) & (rims > TOLERANCE + noise)
-    nodes = np.column_stack([first + 1.0, second])[deep]
-    return nodes if axis else nodes[:, ::-1]
+def _dips(heights: Floats, axis: int, noise: float) -> Indices:
+    """Returns the nodes that are lowest of three along `axis`, and may be within a cell of 0.
+
+    They are numbered row after row.
+    """
+    flat, columns = heights.ravel(), heights.shape[1]
+    step = 1 if axis else columns
+    falls = flat[step:] < flat[:-step]
+    nodes = (falls[:-step] > falls[step:]).nonzero()[0] + step
+    here, rims = flat[nodes], np.maximum(flat[nodes - step], flat[nodes + step])
+    nodes = nodes[(here >= -noise) & (2 * here <= rims) & (rims > TOLERANCE + noise)]
+    if axis:  # the end of one row is no neighbour of the start of the next
+        nodes = nodes[(nodes + 1) % columns > 1]
+    return nodes
 
 
 def _chains(places: Floats) -> list[Floats]:

@@ -1,6 +1,7 @@
 """Clips lines and planes to the box. A broken line has a row of NaN between its parts."""
 
 import itertools
+from functools import lru_cache
 
 import numpy as np
 
@@ -43,7 +44,12 @@ def section(plane: Plane, level: float, is_planar: bool) -> Floats:
 
     In a planar box it is a segment. It is empty if they do not meet.
     """
-    values = plane(CORNERS) - level
+    return _section(tuple((plane(CORNERS) - level).tolist()), is_planar)
+
+
+@lru_cache(maxsize=8)  # the plane of a decision surface stays still during a drag
+def _section(at_corners: tuple[float, ...], is_planar: bool) -> Floats:
+    values = np.array(at_corners)
     crossed = (values[_STARTS] > 0) != (values[_ENDS] > 0)
     starts, ends = _STARTS[crossed], _ENDS[crossed]
     if not len(starts):
@@ -53,7 +59,7 @@ def section(plane: Plane, level: float, is_planar: bool) -> Floats:
     if is_planar:
         ends_in_front: Floats = corners[corners[:, 1] < 0]
         return ends_in_front
-    steepest = int(np.abs(plane.normal).argmax())
+    steepest = int(np.abs(values[[4, 2, 1]] - values[0]).argmax())
     order = around(corners[:, [steepest - 1, steepest - 2]])
     polygon: Floats = corners[[*order, order[0]]]
     return polygon

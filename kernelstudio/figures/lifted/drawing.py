@@ -51,8 +51,8 @@ class Drawing:
         self.spots = to_paper(geometry.points)
         self.depths = geometry.points @ to_paper.towards
         self.selection = selection
-        if isinstance(geometry.sheet, Sheet):
-            self.facing = geometry.sheet.facing(to_paper.sight)
+        if isinstance(geometry.sheet, Sheet) and geometry.shows_sheet:
+            self.regions = geometry.sheet.regions(to_paper.sight)
         # The sign of f on the viewer's side of the plane.
         plane = geometry.plane
         self.near = 1 if plane is None or plane.normal @ to_paper.sight >= 0 else -1
@@ -177,8 +177,9 @@ class Drawing:
             strength = 0.45 if is_faint else 1.0
             rim, fill, net = self.palette.sheet(side, geometry.tint, strength)
             edge, cells = (None, ROUGH_NET) if self.is_rough else (rim, NET)
-            for outline, codes in sheet.regions(side, self.facing):
-                yield Shape(("sheet", side), to_paper(outline), edge, fill, codes)
+            for own_side, outline, codes in self.regions:
+                if own_side == side:
+                    yield Shape(("sheet", side), to_paper(outline), edge, fill, codes)
             if not self.is_spare:
                 yield Shape(("net", side), to_paper(sheet.net(side, cells)), net)
 

@@ -5,7 +5,6 @@ contour on the grid of inputs, so a frame fills four polygons however fine the g
 one colour look the same in any order, so only the two sides of the plane need to be sorted.
 """
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple, cast
 
@@ -29,6 +28,7 @@ DEPTH = 3.0
 
 
 class Region(NamedTuple):
+    side: int  # the sign of f, or 0 if there is no plane
     outline: Floats
     codes: NDArray[np.uint8]
 
@@ -67,6 +67,7 @@ class Sheet:
         # For each node: its position, its depth in the box, and f.
         self._table = np.column_stack([*nodes.reshape(3, -1), inside.ravel(), values.ravel()])
         self._known = known.ravel()
+        self._corners = np.array([[0], [1], [self.size], [self.size + 1]])  # of a cell
         self._nets: dict[int, dict[int, Floats]] = {}
         # By the sign of f: positive where the sheet is on that side of the plane and in the box.
         self._sides = {0: inside}
@@ -109,27 +110,37 @@ class Sheet:
         """Returns some (column, row) places of the grid at which f = `level`."""
         return self._grid.curve(level).vertices
 
-    def facing(self, sight: Floats) -> Floats:
-        """Returns a field over the grid, whose sign says which face of the surface `sight` sees."""
-        field = (sight @ self._normals.reshape(3, -1)).reshape(self.size, self.size)
-        # Without the bias, rounding error would break up a flat surface seen from the side.
-        return _in_cells(field + 1e-12)
+    def regions(self, sight: Floats) -> list[Region]:
+        """Returns the parts that face away from `sight` and towards it, on each side of the plane.
 
-    def regions(self, side: int, facing: Floats) -> Iterator[Region]:
-        """Yields the surface's regions on one side of the plane: back-facing, then front-facing."""
-        for way in (-facing, facing):
-            field = np.minimum(self._sides[side], way)
-            if field.max() > 0:
-                filled = tracer(field).filled(0.0, np.inf)
-                places, codes = cast(Floats, filled[0][0]), cast(NDArray[np.uint8], filled[1][0])
-                yield Region(self.at(places)[:, :3].clip(-1, 1), codes)
+        Their fields are traced together, one above another on a single grid, which is quicker.
+        """
+        size, slant = self.size, sight @ self._normals.reshape(3, -1)
+        # Without the bias, rounding error would break up a flat surface seen from the side.
+        facing = _in_cells(slant.reshape(size, size) + 1e-12)
+        fields = np.full((len(self._sides), 2, size + 1, size), -FAR)  # the last row is a gap
+        np.minimum(
+            np.array([*self._sides.values()])[:, None], [-facing, facing], out=fields[:, :, :-1]
+        )
+        filled = tracer(fields.reshape(-1, size)).filled(0.0, np.inf)
+        (places,), (codes,) = cast("tuple[list[Floats], list[NDArray[np.uint8]]]", filled)
+        if places is None:
+            return []
+        numbers = ((places[:, 1] + 0.5) // (size + 1)).astype(np.intp)
+        places[:, 1] -= numbers * (size + 1)
+        outlines, sides = self.at(places)[:, :3].clip(-1, 1), [*self._sides]
+        return [
+            Region(sides[number // 2], outlines.compress(own, axis=0), codes[own])
+            for number in range(2 * len(sides))
+            if (own := numbers == number).any()
+        ]
 
     def at(self, places: Floats) -> Floats:
         """Returns the position, the depth in the box and f, at each (column, row) of the grid."""
         cells = np.minimum(places.astype(np.intp), self.size - 2)
         shares = places - cells
         first, right, up = cells[:, 1] * self.size + cells[:, 0], shares[:, :1], shares[:, 1:]
-        a, b, c, d = (self._table.take(first + k, axis=0) for k in (0, 1, self.size, self.size + 1))
+        a, b, c, d = self._table.take(first + self._corners, axis=0)
         low = a + right * (b - a)
         found: Floats = low + up * (c + right * (d - c) - low)
         return found

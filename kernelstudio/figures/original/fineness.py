@@ -1,6 +1,7 @@
 """Whether the grid is too coarse to show each point in the region that the model gives it."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 
@@ -15,10 +16,13 @@ _ANGLES = np.pi / 4 * np.array([0, 4, 2, 6, 1, 5, 3, 7])
 _COMPASS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 
 
-def _probes(sampler: Sampler) -> tuple[Floats, Floats]:
+@lru_cache(maxsize=8)
+def _probes(marker_size: float, across: float, up: float) -> Floats:
     """Returns two sets of offsets from a point: within `LEEWAY`, and just beyond its marker."""
-    near = np.vstack([(0, 0), LEEWAY * sampler.units * _COMPASS])
-    return near, (sampler.marker_size / 2 + LEEWAY) * sampler.units * _COMPASS
+    near = np.vstack([(0, 0), LEEWAY * _COMPASS])
+    far = (marker_size / 2 + LEEWAY) * np.resize(_COMPASS, near.shape)
+    offsets: Floats = np.array([near, far]) * (across, up)
+    return offsets
 
 
 def _in_window(sampler: Sampler, places: Floats) -> Mask:
@@ -56,11 +60,13 @@ def _never_shows(
 
     `shows` takes probes and the indices of their points, and says which are in the right region.
     """
-    for offsets in _probes(sampler):
-        wrong = np.flatnonzero(~shows(places + offsets[0], np.arange(len(places))))
-        if len(wrong):
-            probes = (places[wrong] + offsets[1:, None]).reshape(-1, 2)
-            found = shows(probes, np.tile(wrong, len(offsets) - 1)).reshape(-1, len(wrong))
-            if not found.any(axis=0).all():
-                return True
-    return False
+    offsets, count = _probes(sampler.marker_size, *sampler.units.tolist()), len(places)
+    # The first probe of each set settles the matter for most points.
+    probes = (places + offsets[:, :1]).reshape(-1, 2)
+    missed = (~shows(probes, np.arange(2 * count) % count)).nonzero()[0]
+    if not len(missed):
+        return False
+    sets, points = np.divmod(missed, count)
+    probes = places[points, None] + offsets[sets, 1:]
+    found = shows(probes.reshape(-1, 2), points.repeat(len(_COMPASS)))
+    return not found.reshape(len(points), -1).any(axis=1).all()
