@@ -103,31 +103,11 @@ class Overlay:
         return [Box(z.real, z.real, z.imag, z.imag).grown(0.6 * self._em) for z in centres]
 
     def add_bracket(self, margin: float) -> None:
-        (_, along, high, _), em, factor = self._lines, self._em, margin_factor()
-        low, out = (1 - factor) * high, self._outwards() * em
+        """Draws a bracket across the margin. One for 1/‖w‖ may lie on either side."""
+        factor = margin_factor()
         text = f"{margin_symbol()} = {short(factor * margin)}"
-        middles, sides = np.array([0.5, -0.5])[:factor, None] * high, np.array([1, -1])
-        reach, middle = self._half_width(text), (low + high) / 2
-        beyond = np.arange(1.05, 16)[:, None] * out
-        beyond = np.hstack([high + beyond, -high - beyond])[..., None]
-        aslant = np.array([reach + 2 * em, -reach - 2 * em, reach, -reach]) * along
-        # Where the label may go, best first: offsets, a direction, and whether it has a leader. It
-        # never runs along the lines, or it would look like one of their equations.
-        stands = [
-            (middles + sides * 1j * em * high / abs(high), _rightwards(high), False),
-            (middle + sides * (reach + em), 1, True),
-            (beyond + aslant, 1, True),
-        ]
-        has_length = abs(high) > 2 * reach
-        feet = self._feet(low, high, preferred=0.85)
-        for offsets, direction, has_leader in stands[not has_length :]:
-            for foot in feet:
-                ends, centres = (foot + low, foot + high), foot + offsets.ravel()
-                aim = np.array([foot + middle]) if has_leader else None
-                if self._write(text, centres, direction, self._along(*ends), aim):
-                    self.bracket, self._own = ends, np.append(self._own, self._along(*ends))
-                    return
-        self.left_out.add("width")
+        if not (self._add_bracket(text, 1) or (factor == 1 and self._add_bracket(text, -1))):
+            self.left_out.add("width")
 
     def add_arrow(self, w: complex) -> None:
         em, box = self._em, self._box
@@ -188,6 +168,36 @@ class Overlay:
             colour = style.accent if text == "w" else style.ink
             pen.slanted_text(centre.real, centre.imag, text, em, colour, np.angle(direction))
 
+    def _add_bracket(self, text: str, sign: int) -> bool:
+        """Adds a bracket up to the margin line f = `sign`, and returns whether there was room."""
+        (_, along, across, _), em, factor = self._lines, self._em, margin_factor()
+        high, out = sign * across, sign * self._outwards() * em
+        low, reach = (1 - factor) * high, self._half_width(text)
+        middles, sides = np.array([0.5, -0.5])[:factor, None] * high, np.array([1, -1])
+        beyond = (high + np.arange(1.05, 16)[:, None] * out) * sides
+        aslant = np.array([reach + 2 * em, -reach - 2 * em, reach, -reach]) * along
+        # Where the label may go, best first: offsets, a direction, and whether it has a leader. It
+        # never runs along the lines, or it would look like one of their equations.
+        stands = [
+            (middles + sides * 1j * em * high / abs(high), _rightwards(high), False),
+            ((low + high) / 2 + sides * (reach + em), 1, True),
+            (beyond[..., None] + aslant, 1, True),
+        ]
+        has_length = abs(high) > 2 * reach
+        feet = self._feet(low, high, preferred=0.85)
+        for offsets, direction, has_leader in stands[not has_length :]:
+            # A leader stays on one side of the boundary, or it would seem to point at the boundary.
+            allowed = offsets[((offsets / out).real > 0) | (factor == 2)]
+            for foot in feet:
+                ends, aim = (foot + low, foot + high), foot + middles.ravel()
+                stroke = self._along(*ends)
+                if self._write(
+                    text, foot + allowed, direction, stroke, aim if has_leader else None
+                ):
+                    self.bracket, self._own = ends, np.append(self._own, stroke)
+                    return True
+        return False
+
     def _add_equation(self, f: str, level: float) -> bool:
         """Labels the line f = `level`, and returns whether there was room.
 
@@ -238,7 +248,7 @@ class Overlay:
             offsets = others - feet[0] - low
             heights = (offsets / self._outwards()).real
             depth = (span / self._outwards()).real
-            offsets = offsets[np.abs(heights - depth / 2) < depth / 2 + radius + 2 * self._em]
+            offsets = offsets[np.abs(heights - depth / 2) < abs(depth) / 2 + radius + 2 * self._em]
             shares = (offsets - (feet - feet[0])[:, None]) / span
             gaps = np.abs(shares - np.clip(shares.real, 0, 1)) * abs(span) - radius
             clearance = np.minimum(clearance, gaps.min(axis=1, initial=np.inf))

@@ -251,6 +251,21 @@ def test_slanted_text_on_screen_covers_the_place_that_it_has_in_print():
     assert extents[0] == pytest.approx(extents[1], abs=3)
 
 
+@pytest.mark.parametrize("factor", [1, 2])
+def test_the_leader_of_the_margins_label_keeps_to_one_side_of_the_boundary(factor, monkeypatch):
+    monkeypatch.setattr(notation, "_current", notation.Notation(margin_factor=factor))
+    leaders = 0
+    for seed in range(16, 28):
+        view = drawn(clouds(seed, 2), Settings("soft", "linear"))
+        overlay, f = view.overlay(), view._solved.fit.function
+        assert overlay.bracket
+        for leader in overlay.leaders[: overlay._headless]:
+            start, end = f(view.to_plane(as_pairs(leader)))
+            assert abs(end) == pytest.approx(0.5) and start * end > 0
+            leaders += 1
+    assert leaders > 5
+
+
 def test_a_margin_too_thin_for_its_label_still_gets_its_bracket():
     result = ks.preset("outlier").solve(kernel="linear", model="hard")
     with rc_context({"svg.fonttype": "none"}):
