@@ -11,7 +11,7 @@ from kernelstudio.figures.lifted.camera_projection import CameraProjection
 from kernelstudio.figures.lifted.clipping import joined, kept
 from kernelstudio.figures.lifted.curve import Curve
 from kernelstudio.figures.lifted.geometry import Geometry
-from kernelstudio.figures.lifted.marks import Dots, Mark, Numbers, Shape
+from kernelstudio.figures.lifted.marks import Dots, Mark, Numbers, Shape, TextMark
 from kernelstudio.figures.lifted.palette import Palette
 from kernelstudio.figures.lifted.sheet import NET, ROUGH_NET, Sheet
 from kernelstudio.figures.theme import CROWD, NUMBERED_UP_TO, UNLABELLED
@@ -59,7 +59,8 @@ class Drawing:
         self.layers = self._layers()
         self.least_slice = self.count // (2 * SLICES)  # fewer points than this hide no others
 
-    def marks(self) -> Iterator[Mark]:
+    def marks(self, written: list[TextMark]) -> Iterator[Mark]:
+        """Yields the marks. The points' numbers keep clear of what is already `written`."""
         geometry, to_paper, palette = self.geometry, self.to_paper, self.palette
         if geometry.has_number_line:
             yield from self._number_line()
@@ -82,7 +83,7 @@ class Drawing:
         for members, marker in self.looks.spotlights(self.selection):
             yield Dots("spotlight", self.spots[members], marker)
         if geometry.focus.is_numbered and geometry.shows_numbers:
-            yield self._numbers()
+            yield self._numbers([text.extent for text in written])
 
     def _section(self, side: int) -> Floats:
         """Returns the outline of the plane or of a margin, on the paper.
@@ -230,10 +231,12 @@ class Drawing:
         yield from dots("mistakes", marked.mistakes[is_here[marked.mistakes]], signs.mistake)
         yield from dots("blamed", marked.blamed[is_here[marked.blamed]], signs.blame)
 
-    def _numbers(self) -> Mark:
+    def _numbers(self, written: list[Box]) -> Mark:
         style, marked = self.palette.style, self.geometry.marked
         has_ring = np.zeros(self.count, dtype=bool)
         has_ring[marked.on_margin] = has_ring[marked.inside] = has_ring[marked.blamed] = True
         size = style.point_size(self.count)
         labels = self.geometry.focus.numbers(self.spots, has_ring, self.cell, size)
-        return Numbers("numbers", labels, Room(self.cell), 0.9 * style.font_size, style.ink)
+        return Numbers(
+            "numbers", labels, Room(self.cell, written), 0.9 * style.font_size, style.ink
+        )

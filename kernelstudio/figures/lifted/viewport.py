@@ -12,7 +12,7 @@ from kernelstudio.figures.lifted.camera_projection import FACE_ON, CameraProject
 from kernelstudio.figures.lifted.cuboid import LOWEST, TALLEST
 from kernelstudio.figures.lifted.drawing import Drawing
 from kernelstudio.figures.lifted.geometry import Geometry
-from kernelstudio.figures.lifted.marks import Mark
+from kernelstudio.figures.lifted.marks import Mark, TextMark
 from kernelstudio.figures.lifted.palette import Palette
 from kernelstudio.figures.lifted.walls import room_for_box, walls
 from kernelstudio.figures.theme import Style
@@ -37,6 +37,7 @@ class Viewport:
         self.keys: list[Key] = []
         self.room_for: list[Key] = []  # keys to leave room for, so that the box does not move
         self.is_rough = self.is_rotating = False  # either is a reason to drop some detail
+        self._on_walls: list[TextMark] = []  # the labels that were last drawn with the walls
         self._small_type = 0.9 * style.font_size
         legend, self._walls_artist, self.artist = (
             PenArtist(paint, self._cell_pixels, is_quick=not for_print)
@@ -99,7 +100,7 @@ class Viewport:
     def _walls(self, area: Box) -> Iterator[Mark]:
         if geometry := self.geometry:
             to_paper = self._to_paper(geometry, area)
-            yield from walls(
+            marks = walls(
                 geometry.box,
                 geometry.names,
                 geometry.floor_types,
@@ -108,6 +109,8 @@ class Viewport:
                 self.style,
                 self.is_rotating,
             )
+            self._on_walls = [mark for mark in marks if isinstance(mark, TextMark)]
+            yield from marks
 
     def _contents(self, area: Box) -> Iterator[Mark]:
         if geometry := self.geometry:
@@ -116,7 +119,7 @@ class Viewport:
             palette, selection = self.palette_for(geometry), geometry.focus.own(self.selection)
             yield from Drawing(
                 geometry, to_paper, area, palette, selection, is_rough, self.is_edge_on
-            ).marks()
+            ).marks(self._on_walls)
 
     def _paint_legend(self, pen: Pen) -> None:
         rows, area = self._layout()

@@ -14,6 +14,8 @@ from matplotlib.transforms import Bbox
 from scipy.spatial import ConvexHull
 from scipy.spatial.distance import cdist
 
+from kernelstudio.commands.examples import EXAMPLES
+from kernelstudio.figures.drawing.numbering import placed
 from kernelstudio.figures.lifted.embedding import EmbeddingKind
 from kernelstudio.figures.lifted.marks import TextMark
 from kernelstudio.figures.lifted.view import LiftedView
@@ -217,6 +219,17 @@ def test_lifted_xor_is_cut_by_the_plane_z_equals_a_half():
         assert section[:, 2] == pytest.approx(height, abs=1e-9)
     numbers = view.viewport.marks()[-1]
     assert [label.text for label in numbers.labels] == ["1", "2", "3", "4"]
+
+
+def test_no_number_of_a_point_covers_a_label_of_the_axes():
+    view = shown(EXAMPLES["watermelon-svr"].study(), size=(3.4, 2.5))
+    for azimuth in range(-180, 180, 30):
+        view.viewport.camera = Camera(12, azimuth)
+        *marks, numbers = view.viewport.marks()
+        written = [mark.extent for mark in marks if isinstance(mark, TextMark)]
+        boxes = [each.box for each in placed(numbers.labels, numbers.room, numbers.size)]
+        assert written and boxes
+        assert not any(box.meets(written) for box in boxes)
 
 
 def test_the_gap_in_lifting_circles_is_plain_to_see_for_any_seed():
