@@ -326,15 +326,16 @@ class Pen:
     def _stamp_markers(
         self, raster: RendererAgg, box: Box, places: Floats, marker: Marker
     ) -> Floats:
-        """Stamps the markers that lie wholly inside `box`. Returns the places of the others."""
+        """Stamps the markers that lie wholly inside `box`. Returns the places near its edges."""
         stamp, (x, y) = _stamp(marker, raster.dpi), box.centre
         across, up = places[:, 0], places[:, 1]
-        inner = box.grown(-(stamp.reach + 1) / self._scale)
+        reach = (stamp.reach + 1) / self._scale
+        inner = box.grown(-reach)
         beyond = np.maximum(abs(across - x) - inner.width / 2, abs(up - y) - inner.height / 2)
         clear = beyond <= 0
         columns, rows = across[clear] * self._scale + self._x, up[clear] * self._scale + self._y
         stamp.press(raster, columns.astype(np.intp), rows.astype(np.intp))
-        return places.compress(beyond > 0, axis=0)
+        return places.compress((beyond > 0) & (beyond < 3 * reach), axis=0)
 
     def _draw_markers(self, places: Floats, marker: Marker) -> None:
         path, scaling = _shape(marker.shape, marker.size * self._scale)
