@@ -7,9 +7,9 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from kernelstudio.figures.view import View
 
-# The mean time between the followers' pictures in seconds, however fast the mouse moves. It is a
-# little less than a thirtieth of a second.
-INTERVAL = 0.030
+# The mean time between the followers' pictures in seconds, however fast the mouse moves. It is less
+# than a thirtieth of a second, because each picture must also wait for an answer.
+INTERVAL = 0.029
 # After so many turns of the event loop, a move of the mouse that was waiting has been handled.
 _TURNS_FOR_INPUT = 2
 
