@@ -1,4 +1,4 @@
-"""Times cold Gaussian solves on standardised tables of 4 to 64 features, with γ = 1/d.
+"""Times cold Gaussian solves on standardised tables, with γ = 1/d.
 
 Ours is the API's `Study.solve`, and the baseline is `SVC.fit`. Both are CPU time on one thread.
 """
@@ -41,10 +41,29 @@ def tables() -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
     yield "Hastie's spheres", *datasets.make_hastie_10_2(n_samples=5_000, random_state=7)
 
 
+def wide_tables() -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
+    """Yields tables whose features are mostly noise, or mixtures of a few as in a picture."""
+    random = np.random.default_rng(7)
+    for count, dimension, classes in ((350, 150, 2), (1_200, 600, 2), (900, 250, 4)):
+        options = {"n_informative": 8, "n_classes": classes, "random_state": 7}
+        yield "mostly noise", *datasets.make_classification(count, dimension, **options)
+        few, labels = datasets.make_classification(count, 12, class_sep=2, flip_y=0, **options)
+        noise = random.standard_normal((count, dimension))
+        yield "mixtures", few @ random.standard_normal((12, dimension)) + noise, labels
+
+
 def rows(quick: bool) -> Iterator[Row]:
     load_machine_code()
+    penalties = (1, 100) if quick else (1, 10, 100)
+    yield from _rows(WORK, tables(), penalties)
+    yield from _rows("the same on 150 to 600 features", wide_tables(), penalties)
+
+
+def _rows(
+    work: str, cases: Iterator[tuple[str, np.ndarray, np.ndarray]], penalties: tuple[int, ...]
+) -> Iterator[Row]:
     two, several = [], []
-    for (name, points, labels), penalty in product(tables(), (1, 100) if quick else (1, 10, 100)):
+    for (name, points, labels), penalty in product(cases, penalties):
         points, labels, gamma = scale(points), labels.astype(int), 1 / points.shape[1]
         solve = partial(
             kernelstudio.Study(points, labels).solve, kernel="rbf", C=penalty, gamma=gamma
@@ -55,8 +74,8 @@ def rows(quick: bool) -> Iterator[Row]:
         if result.status != "optimal" or agreement < 0.995:
             raise RuntimeError(f"{name} was not solved")
         case = f"{name}, {len(points):,} × {points.shape[1]}, {count} classes, C = {penalty}"
-        row = Row(WORK, case, milliseconds(solve), milliseconds(fit))
+        row = Row(work, case, milliseconds(solve), milliseconds(fit))
         (two if count == 2 else several).append(row)
         yield row
-    yield geometric_mean(WORK, f"two classes: {len(two)} cases", two, 2, floor=1.5)
-    yield geometric_mean(WORK, f"3 to 10 classes: {len(several)} cases", several, 1.3, floor=0.9)
+    yield geometric_mean(work, f"two classes: {len(two)} cases", two, 2, floor=1.5)
+    yield geometric_mean(work, f"3 to 10 classes: {len(several)} cases", several, 1.3, floor=0.9)

@@ -177,12 +177,17 @@ class Dataset:
     def __eq__(self, other: object) -> bool:
         if self is other or not isinstance(other, Dataset):
             return self is other
-        names = [*self.__dataclass_fields__]
-        if self.points.size > _BLOCK and "_hash" in vars(self) and "_hash" in vars(other):
+        names = [*self.__dataclass_fields__]  # the points come first, as a drag changes only them
+        if self.points.size > _BLOCK:
             # The window compares often. A hash of all the points saves reading them again.
-            names[names.index("points")] = "_hash"
-        pairs = ((getattr(self, name), getattr(other, name)) for name in reversed(names))
-        return all(ours is theirs or _same(ours, theirs) for ours, theirs in pairs)
+            if "_hash" in vars(self) and "_hash" in vars(other):
+                names[0] = "_hash"
+            names.reverse()
+        for name in names:
+            ours, theirs = getattr(self, name), getattr(other, name)
+            if not (ours is theirs or _same(ours, theirs)):
+                return False
+        return True
 
     def __hash__(self) -> int:
         return self._hash
