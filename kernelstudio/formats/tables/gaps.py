@@ -26,9 +26,13 @@ def skips_gaps(missing: Missing | None, feature_count: int, table: Table) -> boo
     return missing == "skip" if missing else feature_count <= PLANE and not table.keeps_gaps
 
 
-def gap_count(column: Column, kind: Kind) -> int:
-    """Counts the column's missing values. In a column of numbers, a word counts as missing."""
-    return len(column.cells) - column.filled + column.words.total() * (kind is Kind.NUMBER)
+def gap_count(table: Table, column: Column, kind: Kind) -> int:
+    """Counts the column's missing values, apart from those in rows that hold no data.
+
+    In a column of numbers, a word counts as missing.
+    """
+    empty = len(column.cells) - column.filled - int(np.count_nonzero(table.is_blank))
+    return empty + column.words.total() * (kind is Kind.NUMBER)
 
 
 def skipped_rows(

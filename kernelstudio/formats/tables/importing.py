@@ -115,7 +115,7 @@ def import_dataset(
         tuple(table.lines[row] for row in np.flatnonzero(skipped)),
         tuple(notes),
         Origin(table, picked, columns, grouping, choices.missing, order),
-        _reports(picked, cells, gaps),
+        _reports(table, picked, cells, gaps),
     )
     return _with_own_test_rows(imported) if choices.whole_table and table.test else imported
 
@@ -252,14 +252,16 @@ def _weights(
 
 
 def _reports(
-    picked: Picked, cells: Mapping[Column, Stored], gaps: Mapping[Column, Mask]
+    table: Table, picked: Picked, cells: Mapping[Column, Stored], gaps: Mapping[Column, Mask]
 ) -> tuple[ColumnReport, ...]:
     return tuple(
         ColumnReport(
             column.name or str(column.number or ""),
             cells[column].type.kind if column in cells else kind,
             role,
-            int(gaps[column].sum()) if column in gaps else gap_count(column, kind),
+            int((gaps[column] & ~table.is_blank).sum())
+            if column in gaps
+            else gap_count(table, column, kind),
             reason,
         )
         for column, (kind, role, reason) in picked.uses.items()

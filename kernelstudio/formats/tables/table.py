@@ -156,6 +156,16 @@ class Table:
     is_sparse: bool = False  # then a feature that the file never mentions is 0
     keeps_gaps: bool = False  # whether its rows with gaps were already chosen to be filled
 
+    @cached_property
+    def is_blank(self) -> Mask:
+        """For each row, whether it has no value at all, as after a remark was emptied."""
+        blank = np.ones(len(self.lines), dtype=np.bool_)
+        for column in self.columns:
+            blank &= column.is_missing
+            if not blank.any():
+                break
+        return blank
+
     def column(self, wanted: str | int | Column) -> Column:
         """Returns the column with this name or, failing that, with this number."""
         if isinstance(wanted, Column):

@@ -1,6 +1,6 @@
 """The import dialog's list of columns: each one's kind and role, and the reason for them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QHeaderView, QMenu
 
 from kernelstudio.figures.drawing.table_sheet import NumberColumn
 from kernelstudio.formats.tables.columns import Use
-from kernelstudio.formats.tables.gaps import gap_count
 from kernelstudio.formats.tables.report import ROLE_TITLES
 from kernelstudio.formats.tables.table import Column
 from kernelstudio.gui.files.import_preview import column_name
@@ -88,11 +87,9 @@ class ColumnList(ColumnTable):
             )
         self.clicked.connect(self._offer_kinds)
 
-    def show_uses(self, uses: Mapping[Column, Use]) -> None:
+    def show_uses(self, uses: Mapping[Column, Use], gap_counts: Sequence[int]) -> None:
         self.cells.uses = list(uses.items())
-        gaps = np.array(
-            [gap_count(column, use.kind) for column, use in uses.items()], dtype=np.float64
-        )
+        gaps = np.array(gap_counts, dtype=np.float64)
         columns = [
             NumberColumn.of_words("", [""] * len(uses)),
             NumberColumn.of_words(tr("Column"), [*map(column_name, uses)]),

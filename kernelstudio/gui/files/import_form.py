@@ -297,10 +297,11 @@ class ImportForm(QWidget):
             and uses[answer].role == proposed[answer].role
         ):
             uses[answer] = proposed[answer]  # it was not the user who chose it
-        self.columns.show_uses(uses)
+        gaps = {column: gap_count(self._table, column, use.kind) for column, use in uses.items()}
+        self.columns.show_uses(uses, [*gaps.values()])
         count = len(self._features)
         show_share(self.all_features, count, count + [*self._ticks.values()].count(False))
-        has_gaps = any(gap_count(column, uses[column].kind) for column in self._features)
+        has_gaps = any(gaps[column] for column in self._features)
         self._form.setRowVisible(self.gaps_box, has_gaps)
         with QSignalBlocker(self.gaps_box):
             self.gaps_box.setCurrentIndex(

@@ -340,3 +340,12 @@ def test_the_preview_draws_itself_with_its_labels_inside_at_any_size(opened):
         assert np.asarray(image.constBits()).reshape(-1, 4)[:, :3].std() > 0
         drawn, whole = axes.get_tightbbox(), axes.figure.bbox
         assert whole.contains(*drawn.min) and whole.contains(*drawn.max)
+
+
+def test_rows_that_hold_only_a_date_count_as_missing_values_in_no_column(opened):
+    rows = [f"2024-03-{n:02},{n % 5}.5,{n % 3 or ''},{n * n}.25\n" for n in range(1, 25)]
+    rows[4:4] = ["2024-04-01,,,\n", "2024-04-02,,,\n"]
+    dialog = opened(file("day,p,q,r\n" + "".join(rows)))
+    assert dialog.imported.skipped == (6, 7)
+    assert [column.missing for column in dialog.imported.columns] == [0, 0, 8, 0]
+    assert dialog.form.columns.cells.columns[GAPS].values.tolist() == [0, 0, 8, 0]
