@@ -1,6 +1,6 @@
 """Mehrotra's interior-point method.
 
-It finds a good guess in 12 to 24 steps, whatever C is and however the features are scaled. Each
+It finds a good guess in 12 to 30 steps, whatever C is and however the features are scaled. Each
 step solves a linear system with an unknown for each explicit feature, or else for each point.
 
 Sources: Mehrotra, "On the implementation of a primal-dual interior point method" (1992); Ferris and
@@ -19,17 +19,21 @@ from kernelstudio.learning.linalg.cholesky import gram_panels
 from kernelstudio.learning.linalg.weighted_ridge import RidgeInCoefficients, RidgeInFeatures
 from kernelstudio.learning.qp.problem import Problem
 
-USUAL_STEPS, ROUNDS = 12, 80
+FEWEST_STEPS, ROUNDS = 12, 80
 # |α|·κ beyond this is ill-conditioned anyway, so it stands in for an infinite bound.
 LARGEST_PRODUCT = 1e12
 # This keeps the weight above 0 at a point whose variables cannot move.
 LEAST_WEIGHT = 1e-200
 
 
-def interior_point(problem: Problem, gram: Gram) -> Floats:
+def interior_point(
+    problem: Problem, gram: Gram, is_cheap: Callable[[int], bool] = lambda free: True
+) -> Floats:
     """Returns an α near the optimum of a convex problem.
 
     `gram` may have one row for each point, where the problem has several variables for each.
+    `is_cheap` says whether the active-set method's steps are cheap with this many free variables.
+    If they are, this method stops early and leaves the last few variables to them.
     """
     # Each variable is measured from its bound nearer to 0, as α = anchor + sign·λ.
     is_upward = problem.high >= -problem.low
@@ -68,7 +72,8 @@ def interior_point(problem: Problem, gram: Gram) -> Floats:
         # A distance that the pure Newton step would halve is heading for its bound.
         before, stopped = stopped, growth < -0.5
         if infeasibility < 1e-3 and gap < 1e-2 * (total := float(np.add.reduce(distances[0]))):
-            few = 2 + (count - np.count_nonzero(stopped)) // 40
+            free = count - int(np.count_nonzero(stopped))
+            few = 2 + free // 40 if is_cheap(free) else 0
             if gap < 1e-10 * total or np.count_nonzero(before != stopped) <= few:
                 break
         second_order = growth * (1 + growth)

@@ -12,7 +12,7 @@ from kernelstudio.learning.arrays import Floats
 from kernelstudio.learning.kernels.definiteness import RANK_LIMIT, factor_of
 from kernelstudio.learning.kernels.gram import FeatureGram, KernelGram, spread
 from kernelstudio.learning.linalg.cholesky import gram_panels
-from kernelstudio.learning.qp.interior_point import USUAL_STEPS, interior_point
+from kernelstudio.learning.qp.interior_point import FEWEST_STEPS, interior_point
 from kernelstudio.learning.qp.newton import newton
 from kernelstudio.learning.qp.problem import Problem
 from kernelstudio.learning.qp.smo.block import newton_work
@@ -47,15 +47,15 @@ def guess_by_interior_point(problem: Problem, gram: KernelGram) -> Floats:
     gram.forget()  # the rows that SMO kept would only take up memory
     points.forget()
     if not (rank := _low_rank_of(points)):
-        return interior_point(problem, points)
+        return interior_point(problem, points, gram.can_hold)
     features = factor_of(points, CLOSEST_FACTOR, rank).features
-    return interior_point(problem, FeatureGram(features, gram.progress))
+    return interior_point(problem, FeatureGram(features, gram.progress), gram.can_hold)
 
 
 def interior_point_work(gram: KernelGram) -> float:
-    """Returns the cost of `guess_by_interior_point`, in the units of `newton_work`."""
+    """Returns the least cost of `guess_by_interior_point`, in the units of `newton_work`."""
     count, rank = len(gram.distinct), _low_rank_of(gram.distinct)
-    return USUAL_STEPS * (count * rank**2 / 25 + newton_work(rank or count))
+    return FEWEST_STEPS * (count * rank**2 / 25 + newton_work(rank or count))
 
 
 def _low_rank_of(gram: KernelGram) -> int:

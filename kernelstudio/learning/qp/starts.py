@@ -111,7 +111,7 @@ def most_steps(count: int) -> int:
 def most_work(start: Start, problem: Problem, *, is_indefinite: bool) -> float:
     """Returns the work after which a method gives up, so that the interior-point method takes over.
 
-    Nobody knows beforehand how slow SMO will be. So it gets about half of that method's time.
+    It is not known beforehand how slow SMO will be. So it gets half of that method's least cost.
     """
     if start is not Start.GUESS or is_indefinite or not isinstance(problem.gram, KernelGram):
         return math.inf
