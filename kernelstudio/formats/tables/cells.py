@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import compress, islice
+from itertools import chain, compress, islice
 from typing import Any, Literal
 
 import numpy as np
@@ -36,7 +36,7 @@ _WITH_POINT = _numeral(".", ",")
 _WITH_COMMA = _numeral(",", ".")
 _PLAIN = re.compile(r"[+-]?\d+(?:\.\d*)?(?:[eE][+-]?\d+)?", re.ASCII)
 _SURELY_A_NUMBER = re.compile(r"-?\d{1,20}(?:\.\d*)?", re.ASCII).fullmatch  # the usual cell
-_PLAIN_SIGNS = re.compile(r"[-+.eE0-9]*")
+_PLAIN_SIGNS = re.compile(r"[-+.eE0-9\0]*")
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥￥₹₩₽]|USD|EUR|GBP|CHF|CNY|元)"
 # Money or a percentage. Accountants put a negative amount in brackets.
 _AMOUNT = re.compile(
@@ -47,6 +47,7 @@ _AMOUNT = re.compile(
 _USUAL_AMOUNT = re.compile(r"[$€£¥]((?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d+)?)", re.ASCII)
 _ENOUGH = 500  # cells, to show how a column writes its gaps and its decimal mark
 _CELLS_AT_ONCE = 100_000  # so many are turned from rows into columns in a few milliseconds
+_FIRST_CELLS = 20
 _BETWEEN_CELLS = "\0"  # which `tidy` leaves in no cell
 _POINT = _WITH_POINT, str.maketrans("", "", ", '")
 _COMMA = _WITH_COMMA, str.maketrans(",", ".", ". '")
@@ -81,7 +82,9 @@ class PackedCells(Sequence[str]):
         return self._count
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self.text.split(_BETWEEN_CELLS))
+        # Many readers need only the first few cells, so the rest are split later.
+        *first, rest = self.text.split(_BETWEEN_CELLS, _FIRST_CELLS)
+        return chain(first, chain.from_iterable(map(str.split, [rest], [_BETWEEN_CELLS])))
 
     def __getitem__(self, place: Any) -> Any:
         if isinstance(place, slice) and not place.start and (place.stop or -1) >= 0:
@@ -166,7 +169,7 @@ def numbers(cells: Sequence[str], mark: DecimalMark) -> Floats:
     """Applies `number` to each cell. It is five times as fast if all are plain or missing."""
     values = cells.values if isinstance(cells, NumberCells) else None
     if values is None and mark == "point":
-        values = _plain_numbers(tuple(cells))
+        values = _plain_numbers(cells)
     if values is None:
         known = {cell: number(cell, mark) for cell in set(cells)}
         values = np.fromiter(map(known.__getitem__, cells), np.float64, len(cells))
@@ -179,6 +182,7 @@ def _plain_numbers(cells: Sequence[str]) -> Floats | None:
         return None
     if (values := _floats(cells)) is not None:
         return values
+    cells = tuple(cells)
     gaps = {"", *filter(is_missing, set(cells[:_ENOUGH]))}
     is_known = ~np.fromiter(map(gaps.__contains__, cells), np.bool_, len(cells))
     if (known := _floats([*compress(cells, is_known)])) is None:
@@ -189,11 +193,16 @@ def _plain_numbers(cells: Sequence[str]) -> Floats | None:
 
 
 def _floats(cells: Sequence[str]) -> Floats | None:
-    with suppress(ValueError):
-        values = np.fromiter(map(float, cells), np.float64, len(cells))
-        if _PLAIN_SIGNS.fullmatch("".join(cells)):  # Python also reads 1_000 and "infinity"
-            return values
+    text = _joined(cells)
+    if text and _PLAIN_SIGNS.fullmatch(text):  # NumPy also reads "infinity"
+        with suppress(ValueError):
+            line = text.replace(_BETWEEN_CELLS, ",")
+            return np.loadtxt([line], delimiter=",", ndmin=1)
     return None
+
+
+def _joined(cells: Sequence[str]) -> str:
+    return cells.text if isinstance(cells, PackedCells) else _BETWEEN_CELLS.join(cells)
 
 
 def is_number(cell: str) -> bool:
@@ -213,7 +222,7 @@ def marks_shown(cells: Sequence[str]) -> set[DecimalMark]:
 
     For example, 0.25, 1,5 and $1,234 each show their mark, but 1,234 does not.
     """
-    text = cells.text if isinstance(cells, PackedCells) else "".join(cells)
+    text = _joined(cells)
     if not any(sign in text for sign in ".,．，"):
         return set()
     proofs = filter(None, map(_mark_shown, cells))

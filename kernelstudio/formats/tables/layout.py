@@ -24,7 +24,8 @@ LABEL_NAMES = frozenset(
 )
 QUANTITY = re.compile(r"[-+~<>$€£¥]?\d.*")  # a number with something stuck to it, as in 3cm
 _UNIT = re.compile(r"[(\[（].*[)\]）]|%|°[CF]?|(?:[kcmµμn]?[mgsl][²³]?|1)(?:/[cm]?[mshl][²³]?)?")
-_RULE = re.compile(r"[-=:+ ]{3,}")
+_RULE_SIGNS = "-=:+ "
+_RULE = re.compile(f"[{_RULE_SIGNS}]{{3,}}")
 
 
 def usual_width(rows: Sequence[Row]) -> int:
@@ -32,6 +33,11 @@ def usual_width(rows: Sequence[Row]) -> int:
     widths = Counter(len(cells) for _, cells in rows[:SAMPLE] if _has_two_numbers(cells))
     widths = widths or Counter(len(cells) for _, cells in rows[:SAMPLE])
     return max(widths, key=lambda width: (widths[width], width), default=0)
+
+
+def _is_rule(cells: Sequence[str]) -> bool:
+    """Whether a row is a line that is drawn across the table. Its first cell often tells."""
+    return not cells[0].strip(_RULE_SIGNS) and bool(_RULE.fullmatch("".join(cells)))
 
 
 def _has_two_numbers(cells: Sequence[str]) -> bool:
@@ -43,7 +49,7 @@ def find_table(rows: Sequence[Row], mark: DecimalMark | None, *, gapless: bool =
 
     `gapless` rows cannot show an empty cell, so a short row may lack any one of its values.
     """
-    rows = [row for row in rows if any(row.cells) and not _RULE.fullmatch("".join(row.cells))]
+    rows = [row for row in rows if any(row.cells) and not _is_rule(row.cells)]
     shape = _Shape(rows, gapless)
     if not shape.numeric:
         return _table_of_words(rows, shape.width, mark)
