@@ -59,7 +59,7 @@ def _section(at_corners: tuple[float, ...], is_planar: bool) -> Floats:
     if is_planar:
         ends_in_front: Floats = corners[corners[:, 1] < 0]
         return ends_in_front
-    steepest = int(np.abs(values[[4, 2, 1]] - values[0]).argmax())
+    steepest = int(np.abs(values @ CORNERS).argmax())  # the product is 8 times the normal
     order = around(corners[:, [steepest - 1, steepest - 2]])
     polygon: Floats = corners[[*order, order[0]]]
     return polygon
