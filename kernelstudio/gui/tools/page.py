@@ -79,6 +79,7 @@ class Page(QWidget):
         self._is_extra = False
         self._refusal = tr("Solving…")
         self._picture: tuple[QWidget, int] | None = None  # and its place in `column`
+        self._picture_stretch = 1  # in `column`, kept while the picture is beside it
         self._lay_out_frame()
 
         self._catching_up = Deferred(self, self.refresh)
@@ -239,13 +240,14 @@ class Page(QWidget):
         picture, place = self._picture
         is_wide, was_wide = self.is_wide, self._halves.count() > 1
         if is_wide and not was_wide:
+            self._picture_stretch = self.column.stretch(place)
             self.column.removeWidget(picture)
             self.column.addStretch()
             self._halves.insertWidget(0, picture, 3)
         elif was_wide and not is_wide:
             self.column.takeAt(self.column.count() - 1)
             self._halves.removeWidget(picture)
-            self.column.insertWidget(place, picture, 1)
+            self.column.insertWidget(place, picture, self._picture_stretch)
 
     def _lay_out_frame(self) -> None:
         self.progress = QProgressBar(textVisible=False)
