@@ -26,7 +26,7 @@ from kernelstudio.formats.tables.importing import Choices, Imported, import_data
 from kernelstudio.formats.tables.table import Table
 from kernelstudio.gui.files.import_form import ImportForm, fill
 from kernelstudio.gui.files.import_preview import RowsPreview, ScatterPreview, shortened
-from kernelstudio.gui.state.waiting import give_way, wait_for
+from kernelstudio.gui.state.waiting import give_way, rest_afterwards, wait_for
 from kernelstudio.gui.widgets.appearance import current_style
 from kernelstudio.gui.widgets.labels import plain_label, without_icons, wrapped_tip
 from kernelstudio.gui.widgets.prompts import reading, tell
@@ -72,6 +72,7 @@ def choose_dataset(
                 return imported
     dialog = ImportDialog(file, parent, table)
     give_way(title)
+    rest_afterwards()
     accepted = dialog.exec() == QDialog.DialogCode.Accepted
     dialog.deleteLater()
     # The dialog has shown the notes, so the window need not say them again.

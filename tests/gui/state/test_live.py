@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
+from kernelstudio.commands.model_changes import with_model
 from kernelstudio.gui.canvases import canvas as canvas_module
 from kernelstudio.gui.stage.tool_dock import ToolDock
 from kernelstudio.gui.stage.view_area import ViewArea
@@ -145,6 +146,18 @@ def test_a_large_set_is_drawn_view_by_view_and_shown_together(
     qtbot.waitUntil(lambda: not bench.live.redraw_queue.is_busy)
     views.grab()
     assert log == [each.view for each in canvases(views)] + canvases(views)
+
+
+def test_the_views_take_turns_to_draw_another_model(qtbot, bench, views, solved):
+    views.grab()
+    queue = bench.live.redraw_queue
+    turns = []
+    bench.live.solved_changed.connect(
+        lambda: turns.append([*map(queue.is_waiting, canvases(views))])
+    )
+    bench.edit("model", with_model(bench.study, "logistic"))
+    qtbot.waitUntil(lambda: bench.live.is_current and not queue.is_busy)
+    assert [True] * 3 in turns
 
 
 @pytest.fixture

@@ -8,13 +8,13 @@ import pytest
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLineEdit, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton, QVBoxLayout, QWidget
 
 from kernelstudio.commands.model_changes import with_model
 from kernelstudio.errors import InputError
 from kernelstudio.gui.state import history, waiting, workbench
 from kernelstudio.gui.state.background import Background
-from kernelstudio.gui.state.waiting import wait_for
+from kernelstudio.gui.state.waiting import rest_afterwards, wait_for
 from kernelstudio.gui.widgets.progress_card import ProgressCard
 from kernelstudio.learning.data import dataset as datasets
 from kernelstudio.learning.data.dataset import Dataset
@@ -209,3 +209,27 @@ def test_other_results_wait_while_the_progress_is_shown_and_then_come_in_order(q
     wait_for("Reading", meanwhile(finish_two_jobs))
     assert window.heard == []
     qtbot.waitUntil(lambda: window.heard == ["first", "second"])
+
+
+def test_a_result_waits_until_the_window_has_painted_after_a_slow_step(qtbot):
+    order = []
+
+    class Window(QWidget):
+        def paintEvent(self, event):
+            order.append("paint")
+
+    qtbot.addWidget(window := Window())
+    with qtbot.waitExposed(window):
+        window.show()
+    qtbot.waitUntil(lambda: bool(order))
+    order.clear()
+    background = Background()
+    background.finished.connect(order.append)
+    background.submit(lambda progress: "result")
+    background.wait_briefly(5)
+    window.update()
+    rest_afterwards()
+    QApplication.processEvents()
+    assert "result" not in order
+    qtbot.waitUntil(lambda: "result" in order)
+    assert order == ["paint", "result"]
