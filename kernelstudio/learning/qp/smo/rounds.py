@@ -36,8 +36,8 @@ FIRST_WORK = 5_000_000
 # With more features than this, a matrix product finds many rows of K several times sooner than
 # SMO's loop does. If many are needed, it computes the whole of K, up to this many variables.
 MOST_FEATURES, WHOLE_MATRIX = 80, 5_000
-# The limits on the steps that show whether many rows are needed, and the share that shows it.
-FEWEST_TRIALS, MOST_TRIALS, NEARLY_ALL = 8, 100, 0.9
+# This share of the rows counts as many. It takes at least this many steps to estimate the share.
+MANY_ROWS, FEWEST_TRIALS = 0.33, 8
 # A round ends once its violations have shrunk to a share. While many violators or free variables
 # wait outside the block, they will disturb it anyway.
 ROUGHLY, CLOSELY = 0.1, 0.003
@@ -113,20 +113,25 @@ class _Rounds:
         return is_narrow(self.gram)
 
     def needs_many_rows(self) -> bool:
-        """Whether SMO will need a third of the rows of K, or more.
+        """Whether SMO is likely to need so many rows that the whole of K is quicker.
 
-        From α = 0, a few steps show that: nearly every point then still has a variable that moves.
+        For a classifier that starts from α = 0, a few steps show how fast f separates the classes.
         """
-        state, problem, count = self.state, self.problem, len(self.gram.distinct)
+        state, count = self.state, len(self.gram.distinct)
         if state.alpha.any():
-            return 3 * int(np.count_nonzero(state.alpha)) > count
-        with self._all_variables() as block:
-            block.smo(AIM, min(FEWEST_TRIALS + count // 50, MOST_TRIALS))
-        if not len(free := problem.free(state.alpha)):
+            return int(np.count_nonzero(state.alpha)) > MANY_ROWS * count
+        if self.gram.copies > 1:  # the loop would compute each value of κ four times
             return True
-        gaps = state.gradient - state.gradient[free].mean()
-        moves = np.logical_or(state.alpha, problem.violations(state.alpha, gaps) > 0)
-        return int(np.count_nonzero(moves)) > NEARLY_ALL * count
+        with self._all_variables() as block:
+            block.smo(AIM, FEWEST_TRIALS + count // 100)
+        is_unused, is_positive = state.alpha == 0, self.problem.high > 0
+        sums = self.problem.linear - state.gradient
+        positive, negative = sums[is_unused & is_positive], sums[is_unused & ~is_positive]
+        if not (len(positive) and len(negative)):
+            return True
+        # At the optimum, the mean values of f on the two classes are about 2 apart.
+        done = float(positive.mean() - negative.mean()) / 2
+        return int(np.count_nonzero(state.alpha)) > MANY_ROWS * done * count
 
     @contextmanager
     def _all_variables(self) -> Iterator[Block]:
