@@ -17,10 +17,9 @@ from unittest.mock import patch
 
 import numpy as np
 from PySide6.QtCore import QTimer
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from benchmarks.real_window import choose, close, launch, longest_stall, settle
+from benchmarks.real_window import choose, close, launch, longest_stall, pause, settle
 from benchmarks.table import Row, all_under, megabytes
 from kernelstudio.gui.canvases.point_edits import moved
 from kernelstudio.gui.panels.column_choice import ColumnChoice
@@ -61,7 +60,7 @@ def _copy(path: Path, programs: ExitStack) -> None:
     owner = programs.enter_context(Popen([sys.executable, "-c", _OWNER, path], stdout=PIPE))
     programs.callback(owner.terminate)
     owner.stdout.readline()
-    QTest.qWait(100)  # for the news of the clipboard's new owner
+    pause(100)  # for the news of the clipboard's new owner
 
 
 def _import_through_dialog(window, path: Path) -> None:
@@ -125,7 +124,7 @@ def _memory_at_rest() -> float:
 def rows(quick: bool) -> Iterator[Row]:
     window, stalls = launch(), []
     settle(window)
-    QTest.qWait(500)  # the launch ends by typesetting the panel's formula
+    pause(500)  # the launch ends by typesetting the panel's formula
     with TemporaryDirectory() as folder:
         for case, edit in _edits(window, Path(folder)):
             before = window.bench.study, window.document.path

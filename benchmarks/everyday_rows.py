@@ -6,9 +6,7 @@ Each action is done for the first time, so its imports and its new text count to
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from PySide6.QtTest import QTest
-
-from benchmarks.real_window import choose, close, launch, longest_stall, run_until, settle
+from benchmarks.real_window import choose, close, launch, longest_stall, pause, run_until, settle
 from benchmarks.table import Row, all_under
 from kernelstudio.gui.lessons.lesson_menu import LessonMenu
 from kernelstudio.tools.catalogue import TOOLS
@@ -44,7 +42,7 @@ def _scenes(window) -> Actions:
         run_until(lambda: window.scenes.tray.thumbnails.are_ready)
 
     yield "capture a scene", capture
-    window.bench.history.undo()
+    yield "undo the capture", window.bench.history.undo
 
 
 def _lessons(window, quick: bool) -> Actions:
@@ -71,7 +69,7 @@ def finish(window, action: Callable[[], object]) -> None:
 def rows(quick: bool) -> Iterator[Row]:
     window, stalls = launch(), []
     settle(window)
-    QTest.qWait(500)  # the launch ends by typesetting the panel's formula
+    pause(500)  # the launch ends by typesetting the panel's formula
     for case, action in actions(window, quick):
         stall = longest_stall(partial(finish, window, action), AFTERWARDS_MS)
         stalls.append(Row(WORK, case, stall, None))

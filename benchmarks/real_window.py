@@ -56,6 +56,13 @@ def settle(window) -> None:
     QApplication.processEvents()
 
 
+def pause(milliseconds: int) -> None:
+    """Runs the event loop for a while. `QTest.qWait` would keep other threads from running."""
+    loop = QEventLoop()
+    QTimer.singleShot(milliseconds, loop.quit)
+    loop.exec()
+
+
 def longest_stall(work: Callable[[], object], afterwards_ms: int = 0) -> float:
     """Returns the longest wait of a 1 ms timer, in ms, during the work and for a while after it."""
     ticks = [perf_counter()]

@@ -7,9 +7,7 @@ from tempfile import TemporaryDirectory
 from threading import Thread
 from unittest.mock import patch
 
-from PySide6.QtTest import QTest
-
-from benchmarks.real_window import close, launch, longest_stall, run_until, settle
+from benchmarks.real_window import close, launch, longest_stall, pause, run_until, settle
 from benchmarks.table import Row, all_under
 from kernelstudio.learning.compiled.machine_code import machine_code
 from kernelstudio.learning.data.dataset import POINT_LIMIT
@@ -50,7 +48,7 @@ def _while_compiling(window) -> Row:
 def rows(quick: bool) -> Iterator[Row]:
     window = launch()
     settle(window)
-    QTest.qWait(500)  # the launch ends by typesetting the panel's formula
+    pause(500)  # the launch ends by typesetting the panel's formula
     yield _while_compiling(window)
     stalls = []
     for case, study in large_studies(quick, PENALTIES):
