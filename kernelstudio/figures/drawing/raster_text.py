@@ -22,7 +22,6 @@ def inked_line(
     face = get_font(fontManager._find_fonts_by_props(font))
     face.set_size(font.get_size_in_points(), dpi)
     flags = backend_agg.get_hinting_flag()
-    face.set_text(" ", flags=flags)
     space = round(face.load_char(ord(" "), flags).horiAdvance / _UNITS)
     # The image starts where the first glyph does, and a space starts on a whole pixel. There is one
     # at each end, because some scripts run from right to left.

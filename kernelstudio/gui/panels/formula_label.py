@@ -91,7 +91,9 @@ class FormulaLabel(QWidget):
         self._pause.debounce(_PAUSE_MS)
 
     def _typeset(self) -> None:
-        if self._waited.elapsed() > _PAUSE_MS + 3 and self._tries < _MOST_TRIES:
+        # Results are held back until a paint that was put off has happened.
+        is_busy = self._waited.elapsed() > _PAUSE_MS + 3 or Background.are_held
+        if is_busy and self._tries < _MOST_TRIES:
             self._wait()
             return
         tex = self.tex  # the first formula takes a tenth of a second, as it loads the parser
