@@ -77,5 +77,8 @@ def longest_stall(work: Callable[[], object], afterwards_ms: int = 0) -> float:
 
 
 def close(window) -> None:
+    from kernelstudio.gui.state import background  # the app imports it this late
+
     window.document.mark_clean()
     window.close()
+    background.stop_all()
