@@ -11,6 +11,7 @@ n a whole number and |r| ≤ ½. Then 2ʳ is Padé's ratio of degree 6, which is
 import math
 from collections.abc import Callable
 from functools import cache
+from itertools import product
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -196,11 +197,14 @@ def rows_with_arrays(
 ) -> int:
     """Writes the row of κ for each point of x, with NumPy. x has a row for each feature."""
     step = max(1, AT_ONCE // size)
-    for start in range(0, count, step):
+    # A wide table is taken in tiles, which fit in the cache. Each has at least two points.
+    tiles = min(size // 2, 1 + size * dimension // (32 * AT_ONCE))
+    for start, tile in product(range(0, count, step), range(tiles)):
         part = slice(start, start + step)
-        differences = np.subtract(columns[:, None], x[:, part, None], order="C")
+        own = slice(tile * size // tiles, (tile + 1) * size // tiles)
+        differences = np.subtract(columns[:, None, own], x[:, part, None], order="C")
         # Along the first axis, NumPy adds in the same order as the compiled loop.
-        np.add.reduce(np.square(differences, out=differences), out=rows[part])
+        rows[part, own] = np.add.reduce(np.square(differences, out=differences))
     return _decay_with_arrays(rows, 0, count * size, power, factor)
 
 

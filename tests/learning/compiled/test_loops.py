@@ -24,7 +24,7 @@ def in_both_forms(work):
 @given(
     kind=st.sampled_from([Gaussian, Laplacian]),
     shape=st.tuples(
-        st.sampled_from([2, 3, 17, 600]), st.sampled_from([1, 2, 4, 7, 9, 20, 80, 120])
+        st.sampled_from([2, 3, 17, 600]), st.sampled_from([1, 2, 4, 7, 9, 20, 80, 900])
     ),
     count=st.sampled_from([1, 2, 30, 200]),
     gamma=st.sampled_from([1e-30, 1e-6, 0.05, 1, 40, 1e30]),
