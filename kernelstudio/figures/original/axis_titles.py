@@ -33,14 +33,17 @@ def axis_titles(plane: Slice, box: Box, size: float) -> tuple[str, str]:
 
     def longest(axis: int, is_named: bool) -> str:
         room = box.height if axis else box.width
-        for terms in range(MOST_TERMS, 1, -1):
+        fitting = "" if is_named else axis_sum(plane, axis, 1)
+        for terms in range(2, MOST_TERMS + 1):
             text = axis_sum(plane, axis, terms)
             text = (
                 tr("{name}: {sum}").format(name=plane.names[axis], sum=text) if is_named else text
             )
-            if text_width(text, size) <= room:
-                return text
-        return "" if is_named else axis_sum(plane, axis, 1)
+            if text_width(text, size) > room:
+                break
+            fitting = text
+        return fitting
 
-    across, up = longest(0, True), longest(1, True)
-    return (across, up) if across and up else (longest(0, False), longest(1, False))
+    if (up := longest(1, True)) and (across := longest(0, True)):
+        return across, up
+    return longest(0, False), longest(1, False)

@@ -42,6 +42,7 @@ _Key = QKeySequence.StandardKey
 
 class FileActions(QObject):
     window_requested = Signal(Document)  # for restored work that needs a window of its own
+    table_coming = Signal(object)  # with its study, just before that replaces the open one
     table_opened = Signal()  # its points are measurements, which a click should not add to
     emptied = Signal()  # by New, after which the user will want to draw
     _dropped = Signal(list, object)
@@ -243,6 +244,7 @@ class FileActions(QObject):
 
         step = tr("Import points") if name else tr("Paste points")
         study = wait_for(step, make)
+        self.table_coming.emit(study)
         document.load(step, study, name, is_kept=bool(name))
         self._imported = document.name, imported
         self.table_opened.emit()

@@ -72,6 +72,9 @@ def choose_dataset(
                 return imported
     dialog = ImportDialog(file, parent, table)
     give_way(title)
+    dialog.ensurePolished()
+    dialog.grab()  # lays it out and sets its type, so that showing it is a shorter step
+    give_way(title)
     rest_afterwards()
     accepted = dialog.exec() == QDialog.DialogCode.Accepted
     dialog.deleteLater()

@@ -1,5 +1,6 @@
 """The dialog that chooses the columns that the model trains on."""
 
+from collections.abc import Iterable
 from functools import partial
 
 import numpy as np
@@ -70,11 +71,12 @@ class FeatureDialog(QDialog):
         self.count = plain_label(muted=True, wraps=False)
         self.buttons = QDialogButtonBox(Button.Ok | Button.Cancel)
         without_icons(self.buttons)
+        self._ticked = set(feature_columns(bench.study.dataset, bench.study.settings.task))
         self._items = self._list_columns()
         self._lay_out()
 
         self.search.textChanged.connect(self._filter)
-        self.list.itemChanged.connect(self._show_count)
+        self.list.itemChanged.connect(lambda item: self._note([item]))
         self.tick_all.clicked.connect(partial(self._tick_listed, State.Checked))
         self.untick_all.clicked.connect(partial(self._tick_listed, State.Unchecked))
         self.buttons.accepted.connect(self._apply)
@@ -83,12 +85,12 @@ class FeatureDialog(QDialog):
 
     def _list_columns(self) -> dict[int, QListWidgetItem]:
         dataset, task = self._bench.study.dataset, self._bench.study.settings.task
-        ticked, target = set(feature_columns(dataset, task)), task.target_column(dataset)
-        items = {}
+        target, items = task.target_column(dataset), {}
         for column in range(dataset.dimension):
             if column != target:
                 item = QListWidgetItem(_described(dataset, column), self.list)
-                item.setCheckState(State.Checked if column in ticked else State.Unchecked)
+                item.setCheckState(State.Checked if column in self._ticked else State.Unchecked)
+                item.setData(Qt.ItemDataRole.UserRole, column)
                 if dataset.types[column].kind is Kind.TEXT:
                     item.setFlags(Qt.ItemFlag.NoItemFlags)
                 else:
@@ -107,26 +109,33 @@ class FeatureDialog(QDialog):
         column.addLayout(foot)
         self.resize(400, 460)
 
-    def _ticked(self) -> list[int]:
-        return [n for n, item in self._items.items() if item.checkState() == State.Checked]
+    def _note(self, items: Iterable[QListWidgetItem]) -> None:
+        """Records these items' ticks. Reading every tick of a wide table would be slow."""
+        for item in items:
+            column = item.data(Qt.ItemDataRole.UserRole)
+            if item.checkState() == State.Checked:
+                self._ticked.add(column)
+            else:
+                self._ticked.discard(column)
+        self._show_count()
 
     def _filter(self, text: str) -> None:
         for item in map(self.list.item, range(self.list.count())):
             item.setHidden(text.strip().casefold() not in item.text().casefold())
 
     def _tick_listed(self, state: Qt.CheckState) -> None:
+        listed = [item for item in self._items.values() if not item.isHidden()]
         with QSignalBlocker(self.list):
-            for item in self._items.values():
-                if not item.isHidden():
-                    item.setCheckState(state)
-        self._show_count()
+            for item in listed:
+                item.setCheckState(state)
+        self._note(listed)
 
     def _show_count(self) -> None:
-        ticked = len(self._ticked())
+        ticked = len(self._ticked)
         self.count.setText(feature_count(self._bench.study, ticked))
         self.buttons.button(Button.Ok).setEnabled(ticked > 0)
 
     def _apply(self) -> None:
-        change = partial(with_features, columns=self._ticked())
+        change = partial(with_features, columns=sorted(self._ticked))
         if self._bench.edit(tr("Choose the features"), change):
             self.accept()

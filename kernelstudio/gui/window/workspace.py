@@ -28,6 +28,7 @@ from kernelstudio.gui.stage.view_area import ViewArea
 from kernelstudio.gui.stage.window_layout import WindowLayout
 from kernelstudio.gui.state.document import Document
 from kernelstudio.gui.state.plane_fitter import PlaneFitter
+from kernelstudio.gui.state.waiting import give_way
 from kernelstudio.gui.state.workbench import Workbench
 from kernelstudio.gui.widgets.actions import action
 from kernelstudio.gui.widgets.appearance import appearance
@@ -81,6 +82,7 @@ class Workspace(QMainWindow):
         self.dock.test_file_wanted.connect(self.files.load_test_file)
         self.dock.report_wanted.connect(self.report.trigger)
         self.dock.changed.connect(lambda: self.status.follow_tool(self.dock.tab))
+        self.files.table_coming.connect(self._prepare_results)
         self.files.table_opened.connect(self._show_results)
         self.views.map_wanted.connect(self._open_map)
         self.lessons.starting.connect(self._import_tools)
@@ -217,20 +219,24 @@ class Workspace(QMainWindow):
         if panels.isChecked() != (needs_options or not self.presentation.is_on):
             panels.trigger()
 
+    def _prepare_results(self, study: Study) -> None:
+        """Builds the Results tool before the table's solve starts, which would slow that down."""
+        if self._wants_results(study):
+            self.dock.prepare(held_out.TOOL.name)
+
     def _show_results(self) -> None:
         """Opens the Results tool for a table that was just imported."""
-        if self._wants_results():
-            self.dock.prepare(held_out.TOOL.name)
+        if self._wants_results(self.bench.study):
+            give_way(tr(held_out.TOOL.title))
             self.dock.open(held_out.TOOL.name)
             self.dock.pane.show_tab("results")
 
-    def _wants_results(self) -> bool:
+    def _wants_results(self, study: Study) -> bool:
         """Returns whether the Results tool should open after an import.
 
         It does not for a few points in the plane, or during a lesson, a presentation or another
         tool.
         """
-        study = self.bench.study
         is_table = len(study.dataset) > TYPED_UP_TO or study.dataset.dimension > 2
         is_free = not (self.dock.name or self.lessons.is_running or self.presentation.is_on)
         return is_table and is_free and study.settings.task.is_supervised
