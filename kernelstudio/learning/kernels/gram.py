@@ -111,6 +111,12 @@ class FeatureGram(Gram):
         self.features = features
         super().__init__(np.sqrt(np.einsum("ij,ij->j", self.features, self.features)), progress)
 
+    def above_ones(self) -> Floats:
+        """Returns Φ above a row of ones. The two share their memory from now on."""
+        stacked = np.concatenate((self.features, np.ones((1, len(self)))))
+        self.features = stacked[:-1]
+        return stacked
+
     @property
     def chunk(self) -> int:
         """The number of points whose outer products can be summed in a few milliseconds."""

@@ -56,30 +56,27 @@ class RidgeInCoefficients:
 
 
 class RidgeInFeatures:
-    """Solves the system for w, which costs N·m² for N points and m features."""
+    """Solves the system for w and b, which costs N·m² for N points and m features."""
 
     def __init__(self, features: Floats, weights: Floats, progress: Progress) -> None:
-        """Takes the `features` with a column for each point."""
-        self._features, self._total = features, float(np.add.reduce(weights))
-        # Measuring the features from their weighted mean takes b out of the system.
-        self._mean = features.dot(weights) / self._total
+        """Takes the `features` with a column for each point. Their last row is all ones, for b."""
+        self._features, size = features, len(features)
 
         def moments(start: int, stop: int) -> Floats:
-            rows, step = np.zeros((stop - start, stop)), 256 + AT_ONCE // ((stop - start) * stop)
-            for first in range(0, len(weights), step):
+            weighted = features[start:stop] * weights
+            step = 256 + AT_ONCE // ((stop - start) * stop)
+            rows: Floats = weighted[:, :step] @ features[:stop, :step].T
+            for first in range(step, len(weights), step):
                 progress(None)
-                part = slice(first, first + step)
-                weighted = features[start:stop, part] - self._mean[start:stop, None]
-                weighted *= weights[part]
-                rows += weighted @ features[:stop, part].T
-            rows.ravel()[start :: stop + 1] += 1
+                rows += weighted[:, first : first + step] @ features[:stop, first : first + step].T
+            rows.ravel()[start : -1 if stop == size else None : stop + 1] += 1  # b has no ridge
             return rows
 
-        self._solved = solver_of(len(features), moments, progress)
+        self._solved = solver_of(size, moments, progress)
 
     def rise(self, right: Floats, excess: float) -> tuple[Floats, float]:
         """Returns Δf and Δb, where `right` is r."""
-        pull = float(np.add.reduce(right)) + excess
-        w = self._solved(self._features.dot(right) - pull * self._mean)
-        offset = pull / self._total - float(w.dot(self._mean))
-        return w.dot(self._features) + offset, offset
+        pull = self._features.dot(right)
+        pull[-1] += excess
+        plane = self._solved(pull)
+        return plane.dot(self._features), plane.item(-1)

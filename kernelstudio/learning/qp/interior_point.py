@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from kernelstudio.learning.arrays import Floats
+from kernelstudio.learning.arrays import Floats, Indices
 from kernelstudio.learning.kernels.gram import FeatureGram, Gram
 from kernelstudio.learning.linalg.cholesky import gram_panels
 from kernelstudio.learning.linalg.weighted_ridge import RidgeInCoefficients, RidgeInFeatures
@@ -40,8 +40,7 @@ def interior_point(
     alpha = np.where(is_upward, problem.low, problem.high)
     widths = problem.high - problem.low
     movable = widths.nonzero()[0]  # a variable with equal bounds has no interior
-    points, linear = movable % len(gram), problem.linear[movable]
-    by_point: Callable[[Floats], Any] = partial(np.bincount, points, minlength=len(gram))
+    linear, (points, by_point) = problem.linear[movable], _owners(movable, len(widths), len(gram))
     anchored, system_for = alpha.reshape(-1, len(gram)).sum(axis=0), _systems(gram)
     sign, count = np.where(is_upward[movable], 1.0, -1.0), len(linear)
     # Under a high degree the outermost points are far larger than the rest, and weigh less.
@@ -55,6 +54,7 @@ def interior_point(
     prices = distances[0] / distances
     b, infeasibility, stopped = 0.0, 1.0, np.zeros((2, count), dtype=np.bool_)
     for _ in range(ROUNDS):
+        gram.progress(None)
         coefficients = anchored + by_point(sign * distances[0])
         excess = -problem.shortfall(coefficients)
         gradient = linear - gram.sums(coefficients)[points] - b
@@ -97,9 +97,19 @@ def interior_point(
     return problem.clipped(alpha)
 
 
+def _owners(
+    movable: Indices, variables: int, count: int
+) -> tuple[Indices | slice, Callable[[Floats], Any]]:
+    """Returns each movable variable's point, and a function that adds up values by their points."""
+    if len(movable) == variables == count:
+        return slice(None), np.asarray
+    points = movable % count
+    return points, partial(np.bincount, points, minlength=count)
+
+
 def _systems(gram: Gram) -> Callable[[Floats], RidgeInFeatures | RidgeInCoefficients]:
     """Returns a function that sets up a step's linear system, given each point's weight."""
     if isinstance(gram, FeatureGram):
-        return partial(RidgeInFeatures, gram.features, progress=gram.progress)
+        return partial(RidgeInFeatures, gram.above_ones(), progress=gram.progress)
     panels = gram_panels(gram, np.arange(len(gram)))
     return partial(RidgeInCoefficients, panels, progress=gram.progress)

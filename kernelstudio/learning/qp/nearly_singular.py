@@ -23,6 +23,8 @@ ROUGH = 0.08
 FACTOR_ERROR = 1e-4
 # between these shares of K's size. Closer is rounding, and looser misleads more than it saves.
 CLOSEST_FACTOR, LOOSEST_FACTOR = 1e-13, 1e-5
+# The most entries in a factor of known rank. It takes 880 MB, and is copied once.
+LARGEST_FACTOR = 110_000_000
 
 
 def guess_from_factor(problem: Problem, gram: KernelGram, start: Floats) -> Floats | None:
@@ -48,8 +50,8 @@ def guess_by_interior_point(problem: Problem, gram: KernelGram) -> Floats:
     points.forget()
     if not (rank := _low_rank_of(points)):
         return interior_point(problem, points, gram.can_hold)
-    features = factor_of(points, CLOSEST_FACTOR, rank).features
-    return interior_point(problem, FeatureGram(features, gram.progress), gram.can_hold)
+    features = FeatureGram(factor_of(points, CLOSEST_FACTOR, rank).features, gram.progress)
+    return interior_point(problem, features, gram.can_hold)
 
 
 def interior_point_work(gram: KernelGram) -> float:
@@ -61,7 +63,7 @@ def interior_point_work(gram: KernelGram) -> float:
 def _low_rank_of(gram: KernelGram) -> int:
     """Returns the rank of K, or 0 unless it is known to be low enough for a factor to save time."""
     rank = gram.kernel.highest_rank(gram.points.shape[1])
-    return int(rank) if 2 * rank <= len(gram) else 0
+    return int(rank) if 2 * rank <= len(gram) and rank * len(gram) <= LARGEST_FACTOR else 0
 
 
 def _roughness(gram: KernelGram) -> float:
