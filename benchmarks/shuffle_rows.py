@@ -14,6 +14,7 @@ from sklearn.inspection import permutation_importance
 from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 
+from benchmarks.solver_rows import load_machine_code
 from benchmarks.table import Row, geometric_mean
 from kernelstudio.learning.analysis.evaluation import held_out
 from kernelstudio.learning.analysis.importance import SHUFFLES, importances
@@ -52,6 +53,7 @@ def rows(quick: bool) -> Iterator[Row]:
     }
     if not quick:
         tables["digits"] = datasets.load_digits(return_X_y=True)
+    load_machine_code()
     _row("wine", *tables["wine"])  # keeps the time of imports out of the results
     found = [_row(name, *table) for name, table in tables.items()]
     yield from found
